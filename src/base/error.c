@@ -1,0 +1,25 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void error_format(Error *error, Status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = status;
+    error->located = false;
+    if (vsnprintf(error->message, sizeof error->message, format, arguments) < 0)
+        error->message[0] = '\0';
+    va_end(arguments);
+}
+
+void warnings_add(const Warnings *warnings, const char *format, ...) {
+    if (!warnings || !warnings->report)
+        return;
+    char message[ERROR_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    if (vsnprintf(message, sizeof message, format, arguments) >= 0)
+        warnings->report(warnings->context, message);
+    va_end(arguments);
+}

@@ -1,0 +1,11 @@
+// Patterns for ids.
+#ifndef BASE_GLOB_H
+#define BASE_GLOB_H
+
+#include <stdbool.h>
+
+// `*` is any text, `?` any one UTF-8 character, and `[a-c]` or `[!a-c]` one in or out of a set.
+// Nothing else is special, and the locale plays no part.
+bool glob_matches(const char *pattern, const char *text);
+
+#endif

@@ -1,0 +1,64 @@
+// What a simulation reports.
+#ifndef MODEL_FRAME_H
+#define MODEL_FRAME_H
+
+#include "model/scenario.h"
+
+// Raised by every release that changes a pinned result.
+enum { ENGINE_VERSION = 1 };
+
+typedef enum {
+    EVENT_HIT,
+    EVENT_ENTER,
+    EVENT_EXIT,
+    EVENT_OVERLAP,
+    EVENT_REST,
+    EVENT_RELEASE,
+    EVENT_PRESS,
+    EVENT_JAM
+} EventKind;
+enum { EVENT_KINDS = EVENT_JAM + 1 };
+
+typedef unsigned EventSet;
+#define EVENT_BIT(kind) (1U << (kind))
+#define ALL_EVENTS (EVENT_BIT(EVENT_KINDS) - 1)
+#define DEFAULT_EVENTS (ALL_EVENTS & ~EVENT_BIT(EVENT_PRESS))
+
+typedef struct {
+    EventKind event;
+    Rank a, b; // a < b
+    double time;
+    Vec point, normal;
+    double speed, impulse, depth;
+} Contact;
+
+typedef struct {
+    int64_t number;
+    double time;
+    const Contact *contacts; // in the order of the log
+    size_t contact_count;
+} Frame;
+
+typedef struct {
+    bool present;
+    BodyType type; // static once it has been stopped
+    Vec position;  // by the body's own anchor
+    Vec velocity;
+    Vec acceleration; // without gravity
+} BodyState;
+
+// Over the dynamic bodies that are present.
+typedef struct {
+    uint64_t bodies, hits;
+    double kinetic, potential;
+    Vec momentum;
+} Totals;
+
+typedef struct {
+    int64_t frames;
+    double time;
+    uint64_t bodies; // of the whole run, without the walls of `bounds`
+    uint64_t hits, jams, digest;
+} Summary;
+
+#endif

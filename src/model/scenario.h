@@ -1,0 +1,126 @@
+// A scenario after expansion, as plain data. A simulation only reads it, so many may share one.
+#ifndef MODEL_SCENARIO_H
+#define MODEL_SCENARIO_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "geom/shape.h"
+
+#include <stdint.h>
+
+// A body's place in `Scenario.bodies`, which is sorted by id. Every tie is broken by it.
+typedef uint32_t Rank;
+#define NO_RANK UINT32_MAX
+
+// A restitution, friction or threshold that the scenario leaves open.
+#define UNSET (-1.0)
+
+typedef enum { BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC } BodyType;
+typedef enum { FATE_NONE, FATE_STOP, FATE_REMOVE } Fate;
+typedef enum { INTEGRATOR_EULER, INTEGRATOR_VERLET } Integrator;
+
+// A body's geometry. Bodies that are alike share one.
+typedef struct {
+    Shape shape;
+    OutlineKind kind;
+    bool corner_anchor;
+    const Outline *outline; // null where `shape` says it all: points, balls and unturned boxes
+} Form;
+
+// The rest of what bodies tend to have in common, shared likewise.
+typedef struct {
+    BodyType type;
+    bool sensor;
+    bool wall; // one side of `bounds`; see Bounds
+    Fate on_contact, other_on_contact;
+    Vec acceleration; // without gravity
+    Vec one_way;      // zero when solid from all sides
+    double restitution, friction, drag;
+    uint32_t layer;           // index in `Scenario.layers`
+    const uint32_t *accepted; // the layers of `collides_with`, rising; null for all
+    size_t accepted_count;
+    const char *color; // or null
+} Traits;
+
+typedef struct {
+    const char *id;
+    const Form *form;
+    const Traits *traits;
+    Vec position; // as the scenario gives it; see form_center
+    Vec velocity;
+    double mass;
+    bool added_later; // absent until an ACTION_ADD
+} Body;
+
+// Each wall is a static body, so that it has an id and a rank. Its form is a point and means
+// nothing: the wall is all of space beyond its side.
+typedef struct {
+    bool present;
+    Aabb room;
+    Rank walls[3][2]; // by axis, then min and max
+} Bounds;
+
+typedef struct {
+    const char *between[2]; // globs
+    double restitution, friction;
+} PairRule;
+
+// A vector of which only some components are given.
+typedef struct {
+    Vec value;
+    bool given[3];
+} PartialVec;
+
+typedef enum { ACTION_STEER, ACTION_ADD, ACTION_REMOVE } ActionKind;
+
+// A timeline entry, for one body. A recurring `add` is one action for each body that it makes.
+typedef struct {
+    ActionKind kind;
+    Rank body;
+    bool in_seconds;            // else the next three count frames
+    double start, until, every; // until == start for once; every == 0 for each frame
+    PartialVec position, velocity, acceleration, impulse;
+} Action;
+
+typedef struct {
+    Arena arena; // owns whatever the fields below point to, arrays aside
+    const char *name, *description;
+    int dimensions;
+    double dt;
+    double fps; // 0 unless the frame length was given this way
+    int64_t frames;
+    Vec gravity;
+    Integrator integrator;
+    double bounce_threshold; // UNSET for automatic
+    bool boxes_only;         // narrow_phase is "box"
+    uint64_t max_hits, seed;
+    Bounds bounds;
+    ARRAY(Body) bodies;
+    ARRAY(const char *) layers;
+    ARRAY(PairRule) pair_rules;
+    ARRAY(Action) timeline; // in file order
+} Scenario;
+
+// From a body's position to the centre of its shape.
+static inline Vec form_center(const Form *form) {
+    if (form->corner_anchor)
+        return form->shape.half;
+    return form->shape.core ? shape_center(&form->shape) : vec_zero();
+}
+
+// When a frame ends.
+static inline double scenario_time(const Scenario *scenario, int64_t frame) {
+    return scenario->fps > 0 ? (double)frame / scenario->fps : (double)frame * scenario->dt;
+}
+
+// The first frame later than `after` at whose start the action acts, or NEVER.
+int64_t action_next_frame(const Scenario *scenario, const Action *action, int64_t after);
+#define NEVER INT64_MAX
+
+// NO_RANK if no body has that id.
+Rank scenario_find(const Scenario *scenario, const char *id);
+
+// Frees what the scenario owns and zeroes it.
+void scenario_free(Scenario *scenario);
+
+#endif
