@@ -1,0 +1,43 @@
+// From text to a Scenario. Any number of threads may load at once, in any locale.
+#ifndef LOAD_LOAD_H
+#define LOAD_LOAD_H
+
+#include "load/json.h"
+#include "model/scenario.h"
+
+// Zeroed options load the scenario as it is written.
+typedef struct {
+    // The text of --frames, --duration, --dt and --fps, or null. The loader checks it.
+    const char *frames, *duration, *dt, *fps;
+    const char *const *sets; // each PATH=JSON, applied in order after the four above
+    size_t set_count;
+    bool no_includes; // refuse `include`, so that the text can open no file
+    Warnings warnings;
+} LoadOptions;
+
+// A scenario, and what came with it that has no effect on the run. It may be moved by assignment,
+// and everything it points to lasts until loaded_free.
+typedef struct {
+    Scenario scenario;
+    const Json *expect;           // a list, with the entries of included files first; or null
+    const Json *golden, *view;    // as written, unchecked; or null
+    const char *meta;             // JSON text, or null
+    const char *const *body_meta; // the same by rank; null if no body has any
+    ARRAY(const char *) files;    // the path of each file that was read
+    uint64_t input_hash;          // of the text of those files, the sets and the frame options
+} Loaded;
+
+// `path` may be "-" for standard input, and `options` null. A failure leaves nothing to free.
+bool load_file(Loaded *loaded, const char *path, const LoadOptions *options, Error *error);
+
+// `name` stands for the text in messages, and `include` is relative to its folder.
+bool load_text(Loaded *loaded, const char *name, const char *text, size_t length,
+               const LoadOptions *options, Error *error);
+
+// Frees what it owns, the scenario included, and zeroes it.
+void loaded_free(Loaded *loaded);
+
+// Checks what can be checked without a scenario: the form of the sets and the frame options.
+bool load_check_options(const LoadOptions *options, Error *error);
+
+#endif

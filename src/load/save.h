@@ -1,0 +1,20 @@
+// From the state of a run back to the text of a scenario.
+#ifndef LOAD_SAVE_H
+#define LOAD_SAVE_H
+
+#include "load/load.h"
+#include "model/frame.h"
+
+#include <stdio.h>
+
+typedef struct {
+    int64_t frames_run;
+    BodyState (*body)(void *context, Rank rank);
+    void *context;
+} Snapshot;
+
+// Writes a scenario that starts from the snapshot and carries on with the rest of the timeline.
+// The caller flushes and closes the file.
+bool save_scenario(FILE *file, const Loaded *loaded, const Snapshot *snapshot, Error *error);
+
+#endif
