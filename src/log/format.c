@@ -1,0 +1,34 @@
+#include "log/format.h"
+
+#include <string.h>
+
+const char *const log_format_names[] = {"json", "jsonl", "csv", NULL};
+const char *const log_record_names[] = {"contacts", "states", "totals", "bodies", NULL};
+const char *const log_event_names[] = {"hit",     "enter", "exit", "overlap", "rest",
+                                       "release", "press", "jam",  NULL};
+
+static bool spells(const char *name, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (!name[i] ||
+            name[i] != (text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]))
+            return false;
+    return name[length] == '\0';
+}
+
+int log_find_name(const char *const *names, const char *text, size_t length) {
+    for (int i = 0; names[i]; i++)
+        if (spells(names[i], text, length))
+            return i;
+    return -1;
+}
+
+LogFormat log_format_of_path(const char *path, LogFormat fallback) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (!dot)
+        return fallback;
+    const char *extension = dot + 1;
+    if (spells("ndjson", extension, strlen(extension)))
+        return LOG_JSONL;
+    int format = log_find_name(log_format_names, extension, strlen(extension));
+    return format < 0 ? fallback : (LogFormat)format;
+}

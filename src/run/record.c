@@ -1,0 +1,19 @@
+#include "run/record.h"
+
+static BodyState body_of(const void *sim, Rank rank) {
+    return sim_body(sim, rank);
+}
+
+static Totals totals_of(const void *sim) {
+    return sim_totals(sim);
+}
+
+bool record_frame(LogWriter *writer, const Sim *sim, Error *error) {
+    Frame frame = sim_frame(sim);
+    return log_write_frame(writer, &frame, &(LogSource){sim, body_of, totals_of}, error);
+}
+
+bool record_end(LogWriter *writer, const Sim *sim, Error *error) {
+    Summary summary = sim_summary(sim);
+    return log_write_end(writer, &summary, error);
+}
