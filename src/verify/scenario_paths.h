@@ -6,6 +6,10 @@
 #include "base/array.h"
 #include "base/error.h"
 
+#define GOLDEN_SUFFIX ".golden.json"
+
+bool is_golden_path(const char *path);
+
 // Zeroed, it is empty.
 typedef struct {
     ARRAY(const char *) files;
