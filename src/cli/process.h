@@ -1,0 +1,27 @@
+// What the command needs from the operating system: signals, CPUs and the clock.
+#ifndef CLI_PROCESS_H
+#define CLI_PROCESS_H
+
+#include "base/error.h"
+
+// From now on Ctrl-C, SIGTERM, SIGHUP and a closed pipe do not end the process, but make
+// interrupted() true, so that a command can discard its outputs and return. Call it just before
+// opening the first output. A command that has not returned in a few seconds is ended anyway.
+void catch_interrupts(void);
+
+// Any thread may ask.
+bool interrupted(void);
+
+// False and an error once interrupted; for use in a chain of steps.
+bool keep_going(Error *error);
+
+// Ends the process by the signal that was caught, if any, which is how a shell knows to stop too.
+void resume_interrupt(void);
+
+// By its affinity mask and its container's quota.
+int usable_cpus(void);
+
+// Since some fixed moment.
+double clock_seconds(void);
+
+#endif

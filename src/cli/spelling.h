@@ -1,0 +1,17 @@
+// Finds the word that a misspelt one was meant to be.
+#ifndef CLI_SPELLING_H
+#define CLI_SPELLING_H
+
+#include <stddef.h>
+
+typedef struct {
+    const char *word;
+    size_t length;
+    const char *best; // null until a candidate comes close enough
+    size_t distance;  // that the next candidate must beat
+} Guess;
+
+Guess guess_for(const char *word, size_t length);
+void guess_consider(Guess *guess, const char *candidate);
+
+#endif
