@@ -28,10 +28,11 @@ typedef enum {
 typedef struct Json {
     JsonKind kind;
     bool boolean;
-    bool sparse; // a list made by --set, in which the items not set are null or missing
+    bool sparse; // a vector made by --set: three items, null where they were not set
     double number;
     const char *text;
-    size_t count;    // of items or members; of bytes in raw text
+    size_t length;   // of raw text, which is not terminated
+    size_t count;    // of items or members
     size_t index;    // in the parent
     const char *key; // in the parent, if that is an object
     struct Json *parent, *first, *next;
@@ -62,6 +63,8 @@ bool json_is(const Json *value, JsonKind kind, Error *error);
 bool json_bool(const Json *value, bool *out, Error *error);
 bool json_string(const Json *value, const char **out, Error *error);
 bool json_number(const Json *value, double least, double most, double *out, Error *error);
+
+// With a `most` of INT64_MAX, greater numbers are cut down to it.
 bool json_whole(const Json *value, int64_t least, int64_t most, int64_t *out, Error *error);
 
 // The index of a string among `names`, in any letter case.

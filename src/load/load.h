@@ -12,6 +12,7 @@ typedef struct {
     const char *const *sets; // each PATH=JSON, applied in order after the four above
     size_t set_count;
     bool no_includes; // refuse `include`, so that the text can open no file
+    bool keep_meta;   // for save_scenario to write back
     Warnings warnings;
 } LoadOptions;
 
@@ -21,7 +22,7 @@ typedef struct {
     Scenario scenario;
     const Json *expect;           // a list, with the entries of included files first; or null
     const Json *golden, *view;    // as written, unchecked; or null
-    const char *meta;             // JSON text, or null
+    const char *meta;             // JSON text; null if there is none or it was not kept
     const char *const *body_meta; // the same by rank; null if no body has any
     ARRAY(const char *) files;    // the path of each file that was read
     uint64_t input_hash;          // of the text of those files, the sets and the frame options

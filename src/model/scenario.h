@@ -71,6 +71,10 @@ typedef struct {
     bool given[3];
 } PartialVec;
 
+static inline bool partial_is_given(const PartialVec *vector) {
+    return vector->given[0] || vector->given[1] || vector->given[2];
+}
+
 typedef enum { ACTION_STEER, ACTION_ADD, ACTION_REMOVE } ActionKind;
 
 // A timeline entry, for one body. A recurring `add` is one action for each body that it makes.
@@ -106,6 +110,15 @@ static inline Vec form_center(const Form *form) {
     if (form->corner_anchor)
         return form->shape.half;
     return form->shape.core ? shape_center(&form->shape) : vec_zero();
+}
+
+// The outline that a form was built from.
+static inline Outline form_outline(const Form *form) {
+    if (form->outline)
+        return *form->outline;
+    if (form->kind == OUTLINE_BOX)
+        return (Outline){.kind = OUTLINE_BOX, .size = vec_scale(form->shape.half, 2)};
+    return (Outline){.kind = form->kind, .radius = form->shape.radius};
 }
 
 // When a frame ends.

@@ -1,0 +1,170 @@
+// Reads one body's keys, with those that it takes from `defaults`, into a Template.
+#include "load/loader.h"
+
+#include "load/utf8.h"
+
+#include <string.h>
+
+// One body while it is being read.
+typedef struct {
+    Loader *loader;
+    const Json *entry;
+    const Json *keys[BODY_KEY_COUNT];
+    bool is_tile;
+    Arena *scratch;
+    Template *template;
+} Reading;
+
+static bool is_inherited(const Reading *reading, int key) {
+    return reading->keys[key] == reading->loader->defaults[key];
+}
+
+static void inherit(Reading *reading, int key) {
+    if (!reading->keys[key])
+        reading->keys[key] = reading->loader->defaults[key];
+}
+
+static bool read_id(Reading *reading) {
+    const Json *value = reading->keys[KEY_ID];
+    Error *error = reading->loader->error;
+    const char *id = NULL;
+    if (!json_id(value, reading->scratch, &id, error))
+        return false;
+    reading->template->body.id = id;
+    if (!id)
+        return true;
+    size_t length = strlen(id);
+    if (length == 0 || length > LONGEST_ID)
+        return JSON_FAIL(value, error, "an id must be from 1 to %d bytes long, not %zu", LONGEST_ID,
+                         length);
+    for (uint32_t code; *id;) {
+        id += utf8_decode(id, UTF8_LONGEST, &code);
+        if (is_control(code))
+            return JSON_FAIL(value, error, "an id must have no control characters");
+    }
+    return true;
+}
+
+static bool read_values(Reading *reading, Traits *traits) {
+    Loader *loader = reading->loader;
+    const Json **keys = reading->keys;
+    Template *template = reading->template;
+    Body *body = &template->body;
+    body->mass = 1;
+    return read_traits(loader, keys, reading->scratch, traits) &&
+           read_vector(loader, keys[KEY_POSITION], &body->position) &&
+           read_vector(loader, keys[KEY_VELOCITY], &body->velocity) &&
+           json_not_both(keys[KEY_MASS], keys[KEY_DENSITY], loader->error) &&
+           json_number(keys[KEY_MASS], SMALLEST_SIZE, LARGEST_NUMBER, &body->mass, loader->error) &&
+           json_number(keys[KEY_DENSITY], SMALLEST_SIZE, LARGEST_NUMBER, &template->density,
+                       loader->error) &&
+           read_repeat(loader, keys[KEY_REPEAT], &template->repeat);
+}
+
+bool read_defaults(Loader *loader) {
+    const Json *defaults = loader->document.settings[TOP_DEFAULTS];
+    if (!json_members(defaults, BODY_KEYS, BODY_KEY_COUNT, loader->defaults, loader->error))
+        return false;
+    if (loader->defaults[KEY_ID])
+        return KEY_FAIL(loader->defaults[KEY_ID], loader->error,
+                        "\"id\" cannot have a default, since each body needs its own");
+    // A bad value is an error even if no body takes it.
+    Reading reading = {.loader = loader, .scratch = &loader->scratch, .template = &(Template){0}};
+    memcpy(reading.keys, loader->defaults, sizeof reading.keys);
+    return read_values(&reading, &(Traits){0}) &&
+           check_outline_values(loader, loader->defaults, &loader->scratch);
+}
+
+static bool has_volume(const Form *form) {
+    return form->kind != OUTLINE_POINT && form->kind != OUTLINE_SEGMENT &&
+           form->kind != OUTLINE_POLYLINE;
+}
+
+// The keys of the shape are read_form's to inherit.
+static void inherit_the_rest(Reading *reading) {
+    static const int SUIT_ALL[] = {
+        KEY_VELOCITY, KEY_ACCELERATION,  KEY_RESTITUTION, KEY_FRICTION,         KEY_DRAG,
+        KEY_SENSOR,   KEY_ON_CONTACT,    KEY_LAYER,       KEY_OTHER_ON_CONTACT, KEY_ONE_WAY,
+        KEY_COLOR,    KEY_COLLIDES_WITH, KEY_META};
+    for (size_t i = 0; i < COUNT_OF(SUIT_ALL); i++)
+        inherit(reading, SUIT_ALL[i]);
+    if (!reading->is_tile) {
+        inherit(reading, KEY_TYPE);
+        inherit(reading, KEY_POSITION);
+        inherit(reading, KEY_REPEAT);
+    }
+    if (!reading->keys[KEY_MASS] && !reading->keys[KEY_DENSITY]) {
+        inherit(reading, KEY_MASS);
+        if (has_volume(reading->template->body.form))
+            inherit(reading, KEY_DENSITY);
+    }
+}
+
+static bool refuse_motion(const Reading *reading, int key, bool moves) {
+    return !moves || is_inherited(reading, key) ||
+           KEY_FAIL(reading->keys[key], reading->loader->error,
+                    "a static body never moves, so %s cannot give it %s; make it \"kinematic\"",
+                    json_name(reading->keys[key]).text,
+                    key == KEY_ACCELERATION ? "an acceleration" : "a velocity");
+}
+
+// Motion from `defaults` does not suit a static body, and is dropped.
+static bool hold_still(const Reading *reading, Traits *traits) {
+    Body *body = &reading->template->body;
+    Repeat *repeat = &reading->template->repeat;
+    bool still = refuse_motion(reading, KEY_VELOCITY, !vec_is_zero(body->velocity)) &&
+                 refuse_motion(reading, KEY_ACCELERATION, !vec_is_zero(traits->acceleration)) &&
+                 refuse_motion(reading, KEY_REPEAT,
+                               repeat->speed > 0 || !vec_is_zero(repeat->velocity_jitter));
+    body->velocity = traits->acceleration = repeat->velocity_jitter = vec_zero();
+    repeat->speed = 0;
+    return still;
+}
+
+static bool check_radius_jitter(const Reading *reading) {
+    Repeat *repeat = &reading->template->repeat;
+    if (repeat->radius_jitter == 0)
+        return true;
+    double radius = form_outline(reading->template->body.form).radius;
+    if (radius == 0 && is_inherited(reading, KEY_REPEAT)) {
+        repeat->radius_jitter = 0;
+        return true;
+    }
+    return radius - repeat->radius_jitter >= SMALLEST_SIZE ||
+           JSON_FAIL(reading->keys[KEY_REPEAT], reading->loader->error,
+                     "\"radius_jitter\" needs a shape with a \"radius\" that is greater than it");
+}
+
+static bool check_combination(const Reading *reading, Traits *traits) {
+    Error *error = reading->loader->error;
+    const Json *const *keys = reading->keys;
+    const Form *form = reading->template->body.form;
+    if (form->kind == OUTLINE_POLYLINE && traits->type == BODY_DYNAMIC)
+        return JSON_FAIL(reading->entry, error,
+                         "a polyline cannot be dynamic; add \"type\": \"static\" or \"kinematic\"");
+    if (keys[KEY_DENSITY] && !has_volume(form))
+        return KEY_FAIL(keys[KEY_DENSITY], error,
+                        "a %s has no volume for \"density\" to fill; give its \"mass\"",
+                        SHAPE_NAMES[form->kind]);
+    if (keys[KEY_REPEAT] && reading->is_tile)
+        return KEY_FAIL(keys[KEY_REPEAT], error, "a tile cannot \"repeat\"; draw it in \"rows\"");
+    return check_radius_jitter(reading) &&
+           (traits->type != BODY_STATIC || hold_still(reading, traits));
+}
+
+bool read_template(Loader *loader, const Json *entry, const Vec *cell, Arena *scratch,
+                   Template *template) {
+    *template = (Template){0};
+    Reading reading = {loader, entry, .is_tile = cell != NULL, scratch, template};
+    if (!json_members(entry, BODY_KEYS, BODY_KEY_COUNT, reading.keys, loader->error) ||
+        !read_id(&reading) ||
+        !read_form(loader, entry, reading.keys, cell, scratch, &template->body.form))
+        return false;
+    inherit_the_rest(&reading);
+    Traits traits = {.type = cell ? BODY_STATIC : BODY_DYNAMIC};
+    if (!read_values(&reading, &traits) || !check_combination(&reading, &traits))
+        return false;
+    loader->layers.items[traits.layer]->has_bodies = true;
+    return share_traits(loader, &traits, &template->body.traits) &&
+           keep_meta(loader, reading.keys[KEY_META], &template->meta);
+}

@@ -1,0 +1,93 @@
+// A scenario is 2D or 3D as its first vector says, and every other vector is held to that.
+#include "load/loader.h"
+
+// 0 for anything that does not look like a whole vector.
+static int dimensions_of(const Json *value) {
+    if (value->kind == JSON_OBJECT && json_get(value, "x") && json_get(value, "y"))
+        return json_get(value, "z") ? 3 : 2;
+    bool vector = value->kind == JSON_LIST && (value->count == 2 || value->count == 3);
+    return vector && !value->sparse ? (int)value->count : 0;
+}
+
+static bool settle(Loader *loader, const Json *value, int dimensions) {
+    if (dimensions) {
+        loader->scenario->dimensions = dimensions;
+        loader->first_vector = value->place;
+    }
+    return dimensions != 0;
+}
+
+static bool has_key(const Json *value, int body_key) {
+    return value->key && same_word(value->key, BODY_KEYS[body_key]);
+}
+
+static bool search(Loader *loader, const Json *value) {
+    if (!value || has_key(value, KEY_META))
+        return false;
+    if (is_vector_key(value->key))
+        return settle(loader, value, dimensions_of(value));
+    if (has_key(value, KEY_VERTICES))
+        return value->first && settle(loader, value->first, dimensions_of(value->first));
+    // A cylinder needs no vector at all.
+    if (has_key(value, KEY_SHAPE) && value->kind == JSON_STRING &&
+        same_word(value->text, SHAPE_NAMES[OUTLINE_CYLINDER]))
+        loader->scenario->dimensions = 3;
+    JSON_EACH(part, value) {
+        if (search(loader, part))
+            return true;
+    }
+    return false;
+}
+
+static Visit search_entry(void *context, Entry entry) {
+    return search(context, entry.json) ? VISIT_DONE : VISIT_NEXT;
+}
+
+bool find_dimensions(Loader *loader) {
+    static const int LISTS[] = {TOP_BODIES, TOP_TILES, TOP_TIMELINE};
+    Json *const *settings = loader->document.settings;
+    loader->scenario->dimensions = 2;
+    if (search(loader, settings[TOP_GRAVITY]) || search(loader, settings[TOP_BOUNDS]) ||
+        search(loader, settings[TOP_DEFAULTS]))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(LISTS) && !loader->first_vector.file; i++)
+        if (!document_visit(&loader->document, LISTS[i], search_entry, loader))
+            return false;
+    return true;
+}
+
+static bool check_dimensions(Loader *loader, const Json *value) {
+    int given = value ? dimensions_of(value) : 0, wanted = loader->scenario->dimensions;
+    return given == 0 || given == wanted || !loader->first_vector.file ||
+           JSON_FAIL(value, loader->error,
+                     "mixed 2D and 3D: %s has %d components, but the vector at %s has %d; a "
+                     "scenario is 2D or 3D throughout",
+                     json_name(value).text, given, place_text(loader->first_vector).text, wanted);
+}
+
+bool read_components(Loader *loader, const Json *value, const Json *components[3]) {
+    return check_dimensions(loader, value) &&
+           json_components(value, loader->scenario->dimensions, components, loader->error);
+}
+
+bool read_vector(Loader *loader, const Json *value, Vec *out) {
+    return !value || (check_dimensions(loader, value) &&
+                      json_vector(value, loader->scenario->dimensions, out, loader->error));
+}
+
+bool read_vector_from(Loader *loader, const Json *value, double least, Vec *out) {
+    const Json *components[3];
+    if (!read_components(loader, value, components))
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (!json_number(components[axis], least, LARGEST_NUMBER, &out->at[axis], loader->error))
+            return false;
+    return true;
+}
+
+bool read_direction(Loader *loader, const Json *value, Vec *out) {
+    return !value || (read_vector(loader, value, out) &&
+                      (vec_largest(*out) >= SMALLEST_SIZE ||
+                       JSON_FAIL(value, loader->error, "%s is a direction, so it must not be zero",
+                                 json_name(value).text)));
+}

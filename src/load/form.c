@@ -1,0 +1,225 @@
+// Works out a body's shape from its keys.
+#include "load/loader.h"
+
+typedef uint64_t KeySet;
+#define HAS(key) (UINT64_C(1) << (key))
+
+// The keys that make a shape; a body with any of them takes none from `defaults`.
+#define DEFINING_KEYS                                                                              \
+    (HAS(KEY_SHAPE) | HAS(KEY_RADIUS) | HAS(KEY_SIZE) | HAS(KEY_FROM) | HAS(KEY_TO) |              \
+     HAS(KEY_VERTICES) | HAS(KEY_HEIGHT))
+#define SHAPE_KEYS (DEFINING_KEYS | HAS(KEY_CLOSED) | HAS(KEY_AXIS))
+
+typedef struct {
+    KeySet needs, allows;
+    int only_in; // dimensions, or 0
+    const char *otherwise;
+    bool has_corner;
+} ShapeRule;
+
+static const ShapeRule RULES[] = {
+    [OUTLINE_POINT] = {0},
+    [OUTLINE_BALL] = {HAS(KEY_RADIUS), .has_corner = true},
+    [OUTLINE_BOX] = {HAS(KEY_SIZE), HAS(KEY_AXIS), .has_corner = true},
+    [OUTLINE_SEGMENT] = {HAS(KEY_FROM) | HAS(KEY_TO), 0, 2, "a \"radius\" makes a capsule"},
+    [OUTLINE_CAPSULE] = {HAS(KEY_FROM) | HAS(KEY_TO) | HAS(KEY_RADIUS)},
+    [OUTLINE_POLYGON] = {HAS(KEY_VERTICES), 0, 2, "use a \"hull\""},
+    [OUTLINE_POLYLINE] = {HAS(KEY_VERTICES), HAS(KEY_CLOSED), 2, "use boxes or hulls"},
+    [OUTLINE_CYLINDER] = {HAS(KEY_RADIUS) | HAS(KEY_HEIGHT), HAS(KEY_AXIS), 3,
+                          "use a \"circle\", \"box\" or \"capsule\"", true},
+    [OUTLINE_HULL] = {HAS(KEY_VERTICES), HAS(KEY_AXIS), 3, "use a \"polygon\""}};
+
+static KeySet keys_given(const Json *const keys[BODY_KEY_COUNT]) {
+    KeySet given = 0;
+    for (int key = KEY_SHAPE; key < BODY_KEY_COUNT; key++)
+        given |= keys[key] ? HAS(key) : 0;
+    return given;
+}
+
+static int first_key(KeySet set) {
+    int key = 0;
+    while (!(set & HAS(key)))
+        key++;
+    return key;
+}
+
+static KeySet keys_suiting(OutlineKind kind, int dimensions) {
+    KeySet suiting = HAS(KEY_SHAPE) | RULES[kind].needs | RULES[kind].allows;
+    return dimensions == 2 ? suiting & ~HAS(KEY_AXIS) : suiting;
+}
+
+static bool read_kind(Loader *loader, const Json *const keys[BODY_KEY_COUNT], OutlineKind *kind) {
+    int name = OUTLINE_BALL;
+    if (keys[KEY_SIZE])
+        name = OUTLINE_BOX;
+    else if (keys[KEY_VERTICES])
+        name = loader->scenario->dimensions == 3 ? OUTLINE_HULL : OUTLINE_POLYGON;
+    else if (keys[KEY_FROM] || keys[KEY_TO])
+        name = keys[KEY_RADIUS] ? OUTLINE_CAPSULE : OUTLINE_SEGMENT;
+    bool valid = json_choice(keys[KEY_SHAPE], SHAPE_NAMES, SHAPE_NAME_COUNT, &name, loader->error);
+    *kind = name == SHAPE_NAME_SPHERE ? OUTLINE_BALL : (OutlineKind)name;
+    return valid;
+}
+
+static const char *advice_on_stray(int key, const Json *const keys[BODY_KEY_COUNT],
+                                   int dimensions) {
+    if (key == KEY_HEIGHT && dimensions == 3 && keys[KEY_RADIUS])
+        return "add \"shape\": \"cylinder\"";
+    if (key == KEY_HEIGHT)
+        return "a box takes \"size\": [width, height]";
+    if (key == KEY_CLOSED)
+        return "add \"shape\": \"polyline\"";
+    return key == KEY_AXIS ? "only a 3D box, hull or cylinder has one" : "leave it out";
+}
+
+// `given` has the keys that are present or implied.
+static bool check_keys(Loader *loader, const Json *entry, const Json *const keys[BODY_KEY_COUNT],
+                       KeySet given, OutlineKind kind) {
+    int dimensions = loader->scenario->dimensions;
+    const ShapeRule *rule = &RULES[kind];
+    const char *name = shape_name(kind, dimensions);
+    if (rule->only_in && rule->only_in != dimensions)
+        return JSON_FAIL(keys[KEY_SHAPE] ? keys[KEY_SHAPE] : entry, loader->error,
+                         "a %s is a %dD shape, but the scenario is %dD; %s", name, rule->only_in,
+                         dimensions, rule->otherwise);
+    KeySet stray = given & ~keys_suiting(kind, dimensions), missing = rule->needs & ~given;
+    if (stray)
+        return KEY_FAIL(keys[first_key(stray)], loader->error, "%s is not a key of a %s; %s",
+                        json_name(keys[first_key(stray)]).text, name,
+                        advice_on_stray(first_key(stray), keys, dimensions));
+    if (!missing)
+        return true;
+    int key = first_key(missing);
+    return JSON_FAIL(entry, loader->error, "a %s needs \"%s\"%s", name, BODY_KEYS[key],
+                     loader->defaults[key]
+                         ? "; a body with shape keys of its own takes none from \"defaults\""
+                         : "");
+}
+
+static bool read_vertices(Loader *loader, const Json *list, Arena *scratch, Outline *outline) {
+    if (!list)
+        return true;
+    if (!json_is(list, JSON_LIST, loader->error))
+        return false;
+    if (outline->kind != OUTLINE_POLYLINE && list->count > MAX_CONVEX_VERTICES)
+        return JSON_FAIL(list, loader->error,
+                         "%zu vertices are more than the limit of 1,024 for a convex shape; use "
+                         "fewer, or in 2D a \"polyline\"",
+                         list->count);
+    Vec *vertices = arena_alloc(scratch, list->count, sizeof *vertices);
+    if (!vertices)
+        return OUT_OF_MEMORY(loader->error);
+    outline->vertices = vertices;
+    outline->vertex_count = list->count;
+    JSON_EACH(vertex, list) {
+        if (!read_vector(loader, vertex, &vertices[vertex->index]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_outline(Loader *loader, const Json *const keys[BODY_KEY_COUNT], Arena *scratch,
+                         Outline *outline) {
+    Error *error = loader->error;
+    outline->axis = vec_axis(outline->kind == OUTLINE_CYLINDER ? 1 : 2, 1);
+    if (keys[KEY_AXIS])
+        outline->axis = vec_zero();
+    return json_number(keys[KEY_RADIUS], SMALLEST_SIZE, LARGEST_NUMBER, &outline->radius, error) &&
+           json_number(keys[KEY_HEIGHT], SMALLEST_SIZE, LARGEST_NUMBER, &outline->height, error) &&
+           json_number(keys[KEY_ANGLE], -LARGEST_NUMBER, LARGEST_NUMBER, &outline->angle, error) &&
+           json_bool(keys[KEY_CLOSED], &outline->closed, error) &&
+           read_vector_from(loader, keys[KEY_SIZE], SMALLEST_SIZE, &outline->size) &&
+           read_vector(loader, keys[KEY_FROM], &outline->from) &&
+           read_vector(loader, keys[KEY_TO], &outline->to) &&
+           read_direction(loader, keys[KEY_AXIS], &outline->axis) &&
+           read_vertices(loader, keys[KEY_VERTICES], scratch, outline);
+}
+
+bool check_outline_values(Loader *loader, const Json *const keys[BODY_KEY_COUNT], Arena *scratch) {
+    Outline outline = {0};
+    int anchor;
+    return read_kind(loader, keys, &outline.kind) &&
+           read_outline(loader, keys, scratch, &outline) &&
+           json_choice(keys[KEY_ANCHOR], ANCHOR_NAMES, 2, &anchor, loader->error);
+}
+
+static bool read_anchor(Loader *loader, const Json *own, OutlineKind kind, bool *at_corner) {
+    int corner = false;
+    if (!json_choice(own ? own : loader->defaults[KEY_ANCHOR], ANCHOR_NAMES, 2, &corner,
+                     loader->error))
+        return false;
+    *at_corner = corner && RULES[kind].has_corner;
+    return !own || *at_corner == corner ||
+           JSON_FAIL(own, loader->error,
+                     "the \"corner\" anchor is for boxes, circles, spheres and cylinders; the "
+                     "points of a %s are relative to its \"position\"",
+                     SHAPE_NAMES[kind]);
+}
+
+static bool inherit_shape(Loader *loader, const Json *entry, const Json *keys[BODY_KEY_COUNT],
+                          OutlineKind *kind) {
+    if (!(keys_given(loader->defaults) & DEFINING_KEYS))
+        return JSON_FAIL(entry, loader->error,
+                         "the body has no shape; give \"radius\", \"size\", \"vertices\", "
+                         "\"from\" and \"to\", or \"shape\": \"point\"");
+    if (!read_kind(loader, loader->defaults, kind))
+        return false;
+    KeySet suiting = keys_suiting(*kind, loader->scenario->dimensions);
+    for (int key = KEY_SHAPE; key < BODY_KEY_COUNT; key++)
+        if (!keys[key] && (suiting & HAS(key)))
+            keys[key] = loader->defaults[key];
+    return true;
+}
+
+// An angle from `defaults` brings its axis along, for the shapes that turn about one.
+static void inherit_angle(const Loader *loader, const Json *keys[BODY_KEY_COUNT],
+                          OutlineKind kind) {
+    if (keys[KEY_ANGLE] || !loader->defaults[KEY_ANGLE])
+        return;
+    keys[KEY_ANGLE] = loader->defaults[KEY_ANGLE];
+    bool turns = kind == OUTLINE_BOX || kind == OUTLINE_HULL;
+    if (turns && loader->scenario->dimensions == 3 && !keys[KEY_AXIS])
+        keys[KEY_AXIS] = loader->defaults[KEY_AXIS];
+}
+
+static bool choose_kind(Loader *loader, const Json *entry, const Json *keys[BODY_KEY_COUNT],
+                        const Vec *cell, Outline *outline) {
+    outline->kind = OUTLINE_BOX;
+    bool has_own = keys_given(keys) & DEFINING_KEYS;
+    if (has_own ? !read_kind(loader, keys, &outline->kind)
+                : !cell && !inherit_shape(loader, entry, keys, &outline->kind))
+        return false;
+    inherit_angle(loader, keys, outline->kind);
+    KeySet given = keys_given(keys) & SHAPE_KEYS;
+    if (cell && outline->kind == OUTLINE_BOX) {
+        outline->size = *cell;
+        given |= HAS(KEY_SIZE);
+    }
+    return check_keys(loader, entry, keys, given, outline->kind);
+}
+
+// Adds the place to a message from shape_build.
+static bool locate_bad_shape(Loader *loader, const Json *entry, const Json *vertices,
+                             size_t bad_vertex) {
+    if (loader->error->status != STATUS_BAD_INPUT)
+        return false;
+    const Json *culprit = vertices ? vertices : entry;
+    for (const Json *vertex = vertices ? vertices->first : NULL; vertex; vertex = vertex->next)
+        if (vertex->index == bad_vertex)
+            culprit = vertex;
+    Error cause = *loader->error;
+    return JSON_FAIL(culprit, loader->error, "%s", cause.message);
+}
+
+bool read_form(Loader *loader, const Json *entry, const Json *keys[BODY_KEY_COUNT], const Vec *cell,
+               Arena *scratch, const Form **form) {
+    Outline outline = {0};
+    bool at_corner;
+    if (!choose_kind(loader, entry, keys, cell, &outline) ||
+        !read_outline(loader, keys, scratch, &outline) ||
+        !read_anchor(loader, keys[KEY_ANCHOR], outline.kind, &at_corner))
+        return false;
+    size_t bad_vertex = SIZE_MAX;
+    return share_form(loader, &outline, at_corner, form, &bad_vertex) ||
+           locate_bad_shape(loader, entry, keys[KEY_VERTICES], bad_vertex);
+}

@@ -1,0 +1,139 @@
+// Every key and named value of a scenario. A test holds docs/scenario.schema.json to these tables.
+#ifndef LOAD_KEYS_H
+#define LOAD_KEYS_H
+
+#include "model/scenario.h"
+
+#define DEFAULT_LAYER "default"
+enum { DEFAULT_FPS = 60, DEFAULT_FRAMES = 600, DEFAULT_MAX_HITS = 10000000 };
+
+// The top level.
+enum {
+    TOP_BODIES,
+    TOP_VERSION,
+    TOP_NAME,
+    TOP_DESCRIPTION,
+    TOP_META,
+    TOP_SCHEMA,
+    TOP_DT,
+    TOP_FPS,
+    TOP_FRAMES,
+    TOP_DURATION,
+    TOP_GRAVITY,
+    TOP_INTEGRATOR,
+    TOP_BOUNCE_THRESHOLD,
+    TOP_NARROW_PHASE,
+    TOP_BOUNDS,
+    TOP_DEFAULTS,
+    TOP_PAIRS,
+    TOP_MAX_HITS,
+    TOP_SEED,
+    TOP_TIMELINE,
+    TOP_TILES,
+    TOP_INCLUDE,
+    TOP_EXPECT,
+    TOP_GOLDEN,
+    TOP_VIEW,
+    TOP_KEY_COUNT
+};
+extern const char *const TOP_KEYS[TOP_KEY_COUNT];
+
+// A body. The keys of its shape come last.
+enum {
+    KEY_ID,
+    KEY_TYPE,
+    KEY_POSITION,
+    KEY_VELOCITY,
+    KEY_ACCELERATION,
+    KEY_ANCHOR,
+    KEY_MASS,
+    KEY_DENSITY,
+    KEY_RESTITUTION,
+    KEY_FRICTION,
+    KEY_DRAG,
+    KEY_SENSOR,
+    KEY_ON_CONTACT,
+    KEY_OTHER_ON_CONTACT,
+    KEY_LAYER,
+    KEY_COLLIDES_WITH,
+    KEY_ONE_WAY,
+    KEY_COLOR,
+    KEY_REPEAT,
+    KEY_META,
+    KEY_ANGLE,
+    KEY_SHAPE,
+    KEY_RADIUS,
+    KEY_SIZE,
+    KEY_FROM,
+    KEY_TO,
+    KEY_VERTICES,
+    KEY_HEIGHT,
+    KEY_CLOSED,
+    KEY_AXIS,
+    BODY_KEY_COUNT
+};
+extern const char *const BODY_KEYS[BODY_KEY_COUNT];
+
+enum {
+    REPEAT_COUNT,
+    REPEAT_STEP,
+    REPEAT_STAGGER,
+    REPEAT_POSITION_JITTER,
+    REPEAT_VELOCITY_JITTER,
+    REPEAT_RADIUS_JITTER,
+    REPEAT_SPEED,
+    REPEAT_KEY_COUNT
+};
+extern const char *const REPEAT_KEYS[REPEAT_KEY_COUNT];
+
+enum { BOUNDS_MIN, BOUNDS_MAX, BOUNDS_RESTITUTION, BOUNDS_FRICTION, BOUNDS_KEY_COUNT };
+extern const char *const BOUNDS_KEYS[BOUNDS_KEY_COUNT];
+
+enum { PAIR_BETWEEN, PAIR_RESTITUTION, PAIR_FRICTION, PAIR_KEY_COUNT };
+extern const char *const PAIR_KEYS[PAIR_KEY_COUNT];
+
+enum { TILES_SIZE, TILES_ORIGIN, TILES_ROWS, TILES_LEGEND, TILES_ROWS_RUN, TILES_KEY_COUNT };
+extern const char *const TILES_KEYS[TILES_KEY_COUNT];
+
+// A timeline entry.
+enum {
+    CUE_FRAME,
+    CUE_TIME,
+    CUE_UNTIL,
+    CUE_EVERY,
+    CUE_BODY,
+    CUE_ADD,
+    CUE_REMOVE,
+    CUE_POSITION,
+    CUE_VELOCITY,
+    CUE_ACCELERATION,
+    CUE_IMPULSE,
+    CUE_KEY_COUNT
+};
+extern const char *const CUE_KEYS[CUE_KEY_COUNT];
+
+extern const char *const RESERVED_KEYS[2];
+extern const char *const AXIS_NAMES[3];
+
+// By the values of the model's enums, or by false and true.
+extern const char *const TYPE_NAMES[3];
+extern const char *const FATE_NAMES[3];
+extern const char *const INTEGRATOR_NAMES[2];
+extern const char *const ANCHOR_NAMES[2];
+extern const char *const NARROW_PHASE_NAMES[2];
+extern const char *const ROWS_RUN_NAMES[2];
+
+// By OutlineKind, and then the other name of a ball.
+enum { SHAPE_NAME_SPHERE = OUTLINE_HULL + 1, SHAPE_NAME_COUNT };
+extern const char *const SHAPE_NAMES[SHAPE_NAME_COUNT];
+const char *shape_name(OutlineKind kind, int dimensions);
+
+// The index of a word in any letter case, or -1.
+int find_name(const char *word, const char *const *names, size_t name_count);
+
+bool is_vector_key(const char *key);
+
+// The key that says the same thing another way, as "fps" does for "dt"; or null.
+const char *rival_key(const char *key);
+
+#endif

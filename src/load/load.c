@@ -1,0 +1,89 @@
+#include "load/load.h"
+
+#include "load/loader.h"
+
+typedef struct {
+    Loader *loader;
+    bool (*read)(Loader *loader, Entry entry);
+} EntryReader;
+
+static Visit read_entry(void *context, Entry entry) {
+    const EntryReader *reader = context;
+    return reader->read(reader->loader, entry) ? VISIT_NEXT : VISIT_FAILED;
+}
+
+bool each_entry(Loader *loader, int top_key, bool (*read)(Loader *loader, Entry entry)) {
+    return document_visit(&loader->document, top_key, read_entry, &(EntryReader){loader, read});
+}
+
+// Bodies are counted before the many are made, so that too many are refused at no cost.
+static bool expand(Loader *loader) {
+    return find_dimensions(loader) && read_settings(loader) && read_defaults(loader) &&
+           read_bounds(loader) && read_bodies(loader) && read_timeline(loader) &&
+           count_tiles(loader) && make_families(loader) && make_tiles(loader) &&
+           rank_bodies(loader) && make_actions(loader) && keep_extras(loader) &&
+           read_pair_rules(loader);
+}
+
+static void loader_free(Loader *loader) {
+    document_free(&loader->document);
+    arena_free(&loader->scratch);
+    shared_free(&loader->forms);
+    shared_free(&loader->traits);
+    shared_free(&loader->layers_by_name);
+    ARRAY_FREE(&loader->layers);
+    ARRAY_FREE(&loader->groups);
+    ARRAY_FREE(&loader->families);
+    ARRAY_FREE(&loader->cues);
+    free(loader->made_order);
+}
+
+static bool load(Loaded *loaded, const char *name, const char *text, size_t length,
+                 const LoadOptions *options, Error *error) {
+    static const LoadOptions NO_OPTIONS;
+    *loaded = (Loaded){0};
+    Loader loader = {
+        .scenario = &loaded->scenario,
+        .document = {.loaded = loaded, .options = options ? options : &NO_OPTIONS, .error = error},
+        .error = error};
+    bool complete = document_read(&loader.document, name, text, length) && expand(&loader);
+    if (complete)
+        give_advice(&loader);
+    loader_free(&loader);
+    if (!complete)
+        loaded_free(loaded);
+    return complete;
+}
+
+bool load_file(Loaded *loaded, const char *path, const LoadOptions *options, Error *error) {
+    return load(loaded, path, NULL, 0, options, error);
+}
+
+bool load_text(Loaded *loaded, const char *name, const char *text, size_t length,
+               const LoadOptions *options, Error *error) {
+    return load(loaded, name, length ? text : "", length, options, error);
+}
+
+void loaded_free(Loaded *loaded) {
+    scenario_free(&loaded->scenario);
+    ARRAY_FREE(&loaded->files);
+    *loaded = (Loaded){0};
+}
+
+bool load_check_options(const LoadOptions *options, Error *error) {
+    Arena arena = {0};
+    Edits edits = {0};
+    bool valid = edits_parse(&edits, options, &arena, error);
+    for (size_t i = 0; valid && i < edits.count - options->set_count; i++) {
+        int key = edits.items[i].top_key;
+        Json root = {.kind = JSON_OBJECT}, value = *edits.items[i].value;
+        value.parent = &root;
+        value.key = TOP_KEYS[key];
+        Json *settings[TOP_KEY_COUNT] = {0};
+        settings[key] = &value;
+        valid = read_frame_settings(settings, &(Scenario){0}, error);
+    }
+    ARRAY_FREE(&edits);
+    arena_free(&arena);
+    return valid;
+}

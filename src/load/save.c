@@ -1,0 +1,238 @@
+#include "load/save.h"
+
+#include "load/json_write.h"
+#include "load/keys.h"
+#include "load/message.h"
+#include "load/save_body.h"
+#include "model/schedule.h"
+
+#include <errno.h>
+
+enum { FLUSH_SIZE = 1 << 16 };
+
+// A scenario needs a body, so this stands in when none is left. It meets nothing.
+#define NOBODY                                                                                     \
+    "{\"id\": \"nobody\", \"shape\": \"point\", \"type\": \"static\", \"collides_with\": []}"
+
+typedef struct {
+    FILE *file;
+    const Loaded *loaded;
+    const Scenario *scenario;
+    const Snapshot *snapshot;
+    Text text;
+    int write_error; // an errno
+    bool *to_come;   // by rank: the timeline has yet to add it
+    size_t entries;  // so far, in the list being written
+} Saver;
+
+static void flush(Saver *saver) {
+    size_t length = saver->text.length;
+    if (length && !saver->write_error && fwrite(saver->text.bytes, 1, length, saver->file) < length)
+        saver->write_error = errno ? errno : EIO;
+    text_clear(&saver->text);
+}
+
+static void begin_setting(Saver *saver, int key) {
+    text_format(&saver->text, ",\n  \"%s\": ", TOP_KEYS[key]);
+}
+
+static void write_number_setting(Saver *saver, int key, double number) {
+    begin_setting(saver, key);
+    text_add_number(&saver->text, number, SHORTEST);
+}
+
+static void write_string_setting(Saver *saver, int key, const char *string) {
+    if (string && *string) {
+        begin_setting(saver, key);
+        text_add_json(&saver->text, string);
+    }
+}
+
+static void write_bounds(Saver *saver) {
+    const Scenario *scenario = saver->scenario;
+    const Traits *wall = scenario->bodies.items[scenario->bounds.walls[0][0]].traits;
+    begin_setting(saver, TOP_BOUNDS);
+    text_add(&saver->text, "{\"min\": ");
+    save_vector(&saver->text, scenario->bounds.room.min, scenario->dimensions);
+    save_key(&saver->text, BOUNDS_KEYS[BOUNDS_MAX]);
+    save_vector(&saver->text, scenario->bounds.room.max, scenario->dimensions);
+    save_material(&saver->text, wall->restitution, wall->friction);
+    text_add_char(&saver->text, '}');
+}
+
+static void write_settings(Saver *saver) {
+    const Scenario *scenario = saver->scenario;
+    write_string_setting(saver, TOP_NAME, scenario->name);
+    write_string_setting(saver, TOP_DESCRIPTION, scenario->description);
+    if (scenario->fps > 0)
+        write_number_setting(saver, TOP_FPS, scenario->fps);
+    else
+        write_number_setting(saver, TOP_DT, scenario->dt);
+    write_number_setting(saver, TOP_FRAMES, (double)scenario->frames);
+    begin_setting(saver, TOP_GRAVITY);
+    save_vector(&saver->text, scenario->gravity, scenario->dimensions);
+    write_string_setting(saver, TOP_INTEGRATOR, INTEGRATOR_NAMES[scenario->integrator]);
+    if (scenario->bounce_threshold != UNSET)
+        write_number_setting(saver, TOP_BOUNCE_THRESHOLD, scenario->bounce_threshold);
+    if (scenario->boxes_only)
+        write_string_setting(saver, TOP_NARROW_PHASE, NARROW_PHASE_NAMES[true]);
+    if (scenario->max_hits != DEFAULT_MAX_HITS)
+        write_number_setting(saver, TOP_MAX_HITS, (double)scenario->max_hits);
+    if (scenario->seed != 0)
+        write_number_setting(saver, TOP_SEED, (double)(int64_t)scenario->seed);
+    if (scenario->bounds.present)
+        write_bounds(saver);
+}
+
+static void write_extras(Saver *saver) {
+    if (saver->loaded->meta) {
+        begin_setting(saver, TOP_META);
+        text_add(&saver->text, saver->loaded->meta);
+    }
+    if (saver->loaded->view) {
+        begin_setting(saver, TOP_VIEW);
+        json_write(&saver->text, saver->loaded->view);
+    }
+}
+
+// A list is written only if it gets an entry.
+static void begin_entry(Saver *saver, int list_key) {
+    if (saver->text.length >= FLUSH_SIZE)
+        flush(saver);
+    if (saver->entries++ == 0)
+        begin_setting(saver, list_key);
+    text_add(&saver->text, saver->entries == 1 ? "[\n    " : ",\n    ");
+}
+
+static void end_list(Saver *saver) {
+    text_add(&saver->text, saver->entries ? "\n  ]" : "");
+    saver->entries = 0;
+}
+
+static void write_pair_rules(Saver *saver) {
+    for (size_t i = 0; i < saver->scenario->pair_rules.count; i++) {
+        const PairRule *rule = &saver->scenario->pair_rules.items[i];
+        begin_entry(saver, TOP_PAIRS);
+        text_add(&saver->text, "{\"between\": [");
+        text_add_json(&saver->text, rule->between[0]);
+        text_add(&saver->text, ", ");
+        text_add_json(&saver->text, rule->between[1]);
+        text_add_char(&saver->text, ']');
+        save_material(&saver->text, rule->restitution, rule->friction);
+        text_add_char(&saver->text, '}');
+    }
+    end_list(saver);
+}
+
+static BodyState state_of(const Saver *saver, Rank rank) {
+    if (!saver->to_come[rank])
+        return saver->snapshot->body(saver->snapshot->context, rank);
+    const Body *body = &saver->scenario->bodies.items[rank];
+    return (BodyState){.present = true,
+                       .type = body->traits->type,
+                       .position = body->position,
+                       .velocity = body->velocity,
+                       .acceleration = body->traits->acceleration};
+}
+
+static void write_bodies(Saver *saver, bool any_to_come) {
+    for (Rank rank = 0; rank < saver->scenario->bodies.count; rank++) {
+        if (saver->to_come[rank] || saver->scenario->bodies.items[rank].traits->wall)
+            continue;
+        BodyState state = state_of(saver, rank);
+        if (state.present) {
+            begin_entry(saver, TOP_BODIES);
+            save_body(&saver->text, saver->loaded, rank, &state);
+        }
+    }
+    if (saver->entries == 0 && !any_to_come) {
+        begin_entry(saver, TOP_BODIES);
+        text_add(&saver->text, NOBODY);
+    }
+    end_list(saver);
+}
+
+// `when` has the keys of the timing, in the order of CUE_KEYS; each that is negative is left out.
+static void write_entry(Saver *saver, const Action *action, const BodyState *state,
+                        const double when[CUE_EVERY + 1]) {
+    begin_entry(saver, TOP_TIMELINE);
+    for (int key = CUE_FRAME; key <= CUE_EVERY; key++) {
+        if (when[key] < 0)
+            continue;
+        text_format(&saver->text, key <= CUE_TIME ? "{\"%s\": " : ", \"%s\": ", CUE_KEYS[key]);
+        text_add_number(&saver->text, lesser(when[key], LARGEST_NUMBER), SHORTEST);
+    }
+    save_action(&saver->text, saver->loaded, action, state);
+    text_add_char(&saver->text, '}');
+}
+
+// Frames say exactly when an action is due, unless it recurs at a fraction of one. Then its next
+// turn may have been due just before the snapshot, and only the rest are left to seconds.
+static void write_remainder(Saver *saver, const Action *action, const BodyState *state) {
+    int64_t now = saver->snapshot->frames_run;
+    Schedule schedule = action_schedule(saver->scenario, action);
+    double done = schedule_done(&schedule, now), left = schedule.count - done;
+    if (left <= 0)
+        return;
+    double next = schedule_frame(&schedule, done) - (double)now, stride = schedule.stride;
+    bool in_frames = left > 1 && stride == floor(stride);
+    write_entry(saver, action, state,
+                (double[]){next, UNSET, in_frames ? next + (left - 1) * stride : UNSET,
+                           in_frames && stride > 1 ? stride : UNSET});
+    if (left > 1 && !in_frames) {
+        double elapsed = scenario_time(saver->scenario, now);
+        double time = greater(action->start + (done + 1) * action->every - elapsed, 0);
+        write_entry(saver, action, state,
+                    (double[]){UNSET, time, greater(action->until - elapsed, time), action->every});
+    }
+}
+
+static void write_timeline(Saver *saver) {
+    for (size_t i = 0; i < saver->scenario->timeline.count; i++) {
+        Action action = saver->scenario->timeline.items[i];
+        BodyState state = state_of(saver, action.body);
+        if (state.type == BODY_STATIC)
+            action.velocity = action.acceleration = action.impulse = (PartialVec){0};
+        bool idle = action.kind == ACTION_STEER && !partial_is_given(&action.position) &&
+                    !partial_is_given(&action.velocity) &&
+                    !partial_is_given(&action.acceleration) && !partial_is_given(&action.impulse);
+        if (state.present && !idle)
+            write_remainder(saver, &action, &state);
+    }
+    end_list(saver);
+}
+
+static bool find_bodies_to_come(Saver *saver) {
+    bool any = false;
+    for (size_t i = 0; i < saver->scenario->timeline.count; i++) {
+        const Action *action = &saver->scenario->timeline.items[i];
+        Schedule schedule = action_schedule(saver->scenario, action);
+        if (action->kind == ACTION_ADD &&
+            schedule_done(&schedule, saver->snapshot->frames_run) == 0)
+            any = saver->to_come[action->body] = true;
+    }
+    return any;
+}
+
+bool save_scenario(FILE *file, const Loaded *loaded, const Snapshot *snapshot, Error *error) {
+    Saver saver = {file, loaded, &loaded->scenario, snapshot,
+                   .to_come = calloc(loaded->scenario.bodies.count, sizeof(bool))};
+    if (!saver.to_come)
+        return OUT_OF_MEMORY(error);
+    text_add(&saver.text, "{\n  \"version\": 1");
+    write_settings(&saver);
+    write_extras(&saver);
+    write_pair_rules(&saver);
+    write_bodies(&saver, find_bodies_to_come(&saver));
+    write_timeline(&saver);
+    text_add(&saver.text, "\n}\n");
+    flush(&saver);
+
+    bool out_of_memory = saver.text.failed;
+    text_free(&saver.text);
+    free(saver.to_come);
+    if (out_of_memory)
+        return OUT_OF_MEMORY(error);
+    return !saver.write_error || FAIL(error, STATUS_UNFINISHED, "cannot save the scenario: %s",
+                                      system_reason(saver.write_error).text);
+}

@@ -1,0 +1,19 @@
+// The pieces of a saved scenario. Each key comes with a comma before it, unless it is the first.
+#ifndef LOAD_SAVE_BODY_H
+#define LOAD_SAVE_BODY_H
+
+#include "base/text.h"
+#include "load/load.h"
+#include "model/frame.h"
+
+void save_key(Text *text, const char *key);
+void save_vector(Text *text, Vec vector, int dimensions);
+void save_material(Text *text, double restitution, double friction);
+
+// A whole object, without the keys that have their default values.
+void save_body(Text *text, const Loaded *loaded, Rank rank, const BodyState *state);
+
+// The keys that say what an action does. `state` is that of its body.
+void save_action(Text *text, const Loaded *loaded, const Action *action, const BodyState *state);
+
+#endif

@@ -1,0 +1,55 @@
+// The pass in front of cJSON, which accepts too much, explains nothing and keeps no positions. It
+// checks the syntax, copies the text without comments and trailing commas, and marks each value.
+#ifndef LOAD_SCAN_H
+#define LOAD_SCAN_H
+
+#include "base/array.h"
+#include "load/json.h"
+
+enum { DEEPEST_NESTING = 64 };
+
+typedef enum {
+    SCAN_PLAIN,
+    SCAN_PART,     // of a scenario: each `meta` is left raw
+    SCAN_SCENARIO, // so are `bodies` and `timeline`, to be parsed an entry at a time
+    SCAN_VERBATIM, // any JSON, even what cJSON would misread; copied but not marked
+    SCAN_SKIP      // the same, but not copied
+} ScanMode;
+
+typedef struct {
+    Place place, key_place;
+    // The text of a raw value, copied as null, or of a number too long for cJSON, copied as 0.
+    const char *raw;
+    size_t raw_length, raw_count;
+} Mark;
+
+typedef struct {
+    const char *at, *end;
+    ScanMode mode;
+    int depth;
+    Error *error;
+    Place place; // of `placed`, which catches up with `at` on demand
+    const char *placed;
+    size_t last_count; // of the items in the list that ended last
+    ARRAY(char) copy;
+    ARRAY(Mark) marks; // in the order in which the values begin
+} Scanner;
+
+Scanner scanner_start(Place start, const char *text, size_t length, ScanMode mode, Error *error);
+void scanner_free(Scanner *scanner);
+
+// One value, adding to the copy and the marks.
+bool scan_value(Scanner *scanner);
+
+// One value with nothing after it.
+bool scan_all(Scanner *scanner);
+
+// Space and comments.
+bool scan_space(Scanner *scanner);
+
+Place scanner_place(Scanner *scanner);
+
+// Fails, naming what stands where `expected` should.
+bool scan_unexpected(Scanner *scanner, const char *expected);
+
+#endif

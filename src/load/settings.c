@@ -1,0 +1,100 @@
+#include "load/loader.h"
+
+#include "model/schedule.h"
+
+static bool read_duration(const Json *value, Scenario *scenario, Error *error) {
+    double duration = 0;
+    if (!json_number(value, 0, LARGEST_NUMBER, &duration, error))
+        return false;
+    double frames = greater(scenario_frames_in(scenario, duration), duration > 0);
+    if (frames > (double)LARGEST_WHOLE)
+        return JSON_FAIL(value, error, "\"duration\" comes to more than 2^53 frames");
+    scenario->frames = (int64_t)frames;
+    return true;
+}
+
+bool read_frame_settings(Json *const settings[TOP_KEY_COUNT], Scenario *scenario, Error *error) {
+    scenario->fps = settings[TOP_DT] ? 0 : DEFAULT_FPS;
+    scenario->frames = DEFAULT_FRAMES;
+    if (!json_number(settings[TOP_DT], SMALLEST_SIZE, LARGEST_NUMBER, &scenario->dt, error) ||
+        !json_number(settings[TOP_FPS], SMALLEST_SIZE, LARGEST_NUMBER, &scenario->fps, error))
+        return false;
+    if (scenario->fps > 0)
+        scenario->dt = 1 / scenario->fps;
+    return settings[TOP_DURATION]
+               ? read_duration(settings[TOP_DURATION], scenario, error)
+               : json_whole(settings[TOP_FRAMES], 0, LARGEST_WHOLE, &scenario->frames, error);
+}
+
+static bool read_physics(Loader *loader) {
+    Json *const *settings = loader->document.settings;
+    Scenario *scenario = loader->scenario;
+    Error *error = loader->error;
+    int integrator = INTEGRATOR_EULER, boxes_only = false;
+    int64_t max_hits = DEFAULT_MAX_HITS, seed = 0;
+    scenario->bounce_threshold = UNSET;
+    bool valid =
+        read_vector(loader, settings[TOP_GRAVITY], &scenario->gravity) &&
+        json_choice(settings[TOP_INTEGRATOR], INTEGRATOR_NAMES, 2, &integrator, error) &&
+        json_choice(settings[TOP_NARROW_PHASE], NARROW_PHASE_NAMES, 2, &boxes_only, error) &&
+        json_number(settings[TOP_BOUNCE_THRESHOLD], 0, LARGEST_NUMBER, &scenario->bounce_threshold,
+                    error) &&
+        json_whole(settings[TOP_MAX_HITS], 1, INT64_MAX, &max_hits, error) &&
+        json_whole(settings[TOP_SEED], -LARGEST_WHOLE, LARGEST_WHOLE, &seed, error);
+    scenario->integrator = (Integrator)integrator;
+    scenario->boxes_only = boxes_only;
+    scenario->max_hits = (uint64_t)max_hits;
+    scenario->seed = (uint64_t)seed;
+    return valid;
+}
+
+bool read_settings(Loader *loader) {
+    Json *const *settings = loader->document.settings;
+    Scenario *scenario = loader->scenario;
+    Error *error = loader->error;
+    scenario->name = scenario->description = "";
+    return json_is(settings[TOP_SCHEMA], JSON_STRING, error) &&
+           json_string(settings[TOP_NAME], &scenario->name, error) &&
+           json_string(settings[TOP_DESCRIPTION], &scenario->description, error) &&
+           keep_string(loader, &scenario->name) && keep_string(loader, &scenario->description) &&
+           read_frame_settings(settings, scenario, error) && read_physics(loader) &&
+           find_layer(loader, DEFAULT_LAYER) != NULL;
+}
+
+bool read_material(Loader *loader, const Json *restitution_value, const Json *friction_value,
+                   double *restitution, double *friction) {
+    *restitution = *friction = UNSET;
+    return json_number(restitution_value, 0, 1, restitution, loader->error) &&
+           json_number(friction_value, 0, LARGEST_NUMBER, friction, loader->error);
+}
+
+static bool read_between(Loader *loader, Entry entry, const Json *between, PairRule *rule) {
+    if (!between || between->kind != JSON_LIST || between->count != 2)
+        return JSON_FAIL(between ? between : entry.json, loader->error,
+                         "\"between\" must be two ids or globs, such as [\"ball\", \"wall.*\"]");
+    JSON_EACH(side, between) {
+        const char **glob = &rule->between[side->index];
+        if (!json_id(side, entry.scratch, glob, loader->error) || !keep_string(loader, glob))
+            return false;
+        check_glob(loader, side->place, *glob);
+    }
+    return true;
+}
+
+static bool read_pair_rule(Loader *loader, Entry entry) {
+    const Json *keys[PAIR_KEY_COUNT];
+    PairRule rule;
+    if (!json_members(entry.json, PAIR_KEYS, PAIR_KEY_COUNT, keys, loader->error) ||
+        !read_material(loader, keys[PAIR_RESTITUTION], keys[PAIR_FRICTION], &rule.restitution,
+                       &rule.friction) ||
+        !read_between(loader, entry, keys[PAIR_BETWEEN], &rule))
+        return false;
+    if (!keys[PAIR_RESTITUTION] && !keys[PAIR_FRICTION])
+        return JSON_FAIL(entry.json, loader->error,
+                         "the rule changes nothing; give \"restitution\" or \"friction\"");
+    return ARRAY_PUSH(&loader->scenario->pair_rules, rule) || OUT_OF_MEMORY(loader->error);
+}
+
+bool read_pair_rules(Loader *loader) {
+    return each_entry(loader, TOP_PAIRS, read_pair_rule);
+}

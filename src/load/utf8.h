@@ -1,0 +1,29 @@
+// Just enough of Unicode to check text and to count its characters.
+#ifndef LOAD_UTF8_H
+#define LOAD_UTF8_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { UTF8_LONGEST = 4 };
+
+static inline bool is_high_surrogate(uint32_t code) {
+    return code >= 0xd800 && code < 0xdc00;
+}
+static inline bool is_low_surrogate(uint32_t code) {
+    return code >= 0xdc00 && code < 0xe000;
+}
+static inline bool is_control(uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code < 0xa0);
+}
+static inline bool utf8_continues(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+// Both give the character's length in bytes, which is 0 for one that is malformed. A terminated
+// string always has UTF8_LONGEST bytes of `room`.
+size_t utf8_decode(const char *text, size_t room, uint32_t *code);
+size_t utf8_encode(uint32_t code, char text[UTF8_LONGEST]);
+
+#endif
