@@ -155,7 +155,11 @@ static bool check_combination(const Reading *reading, Traits *traits) {
 bool read_template(Loader *loader, const Json *entry, const Vec *cell, Arena *scratch,
                    Template *template) {
     *template = (Template){0};
-    Reading reading = {loader, entry, .is_tile = cell != NULL, scratch, template};
+    Reading reading = {.loader = loader,
+                       .entry = entry,
+                       .is_tile = cell != NULL,
+                       .scratch = scratch,
+                       .template = template};
     if (!json_members(entry, BODY_KEYS, BODY_KEY_COUNT, reading.keys, loader->error) ||
         !read_id(&reading) ||
         !read_form(loader, entry, reading.keys, cell, scratch, &template->body.form))
