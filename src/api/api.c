@@ -1,0 +1,186 @@
+// The public interface, as a thin layer over the loader and the engine.
+#include <collsim/collsim.h>
+
+#include "load/load.h"
+#include "log/format.h"
+#include "sim/sim.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SAME(a, b) ((int)(a) == (int)(b))
+_Static_assert(SAME(COLLSIM_BAD_INPUT, STATUS_BAD_INPUT) &&
+                   SAME(COLLSIM_UNFINISHED, STATUS_UNFINISHED),
+               "statuses are converted by a cast");
+_Static_assert(SAME(COLLSIM_HIT, EVENT_HIT) && SAME(COLLSIM_ENTER, EVENT_ENTER) &&
+                   SAME(COLLSIM_EXIT, EVENT_EXIT) && SAME(COLLSIM_OVERLAP, EVENT_OVERLAP) &&
+                   SAME(COLLSIM_REST, EVENT_REST) && SAME(COLLSIM_RELEASE, EVENT_RELEASE) &&
+                   SAME(COLLSIM_PRESS, EVENT_PRESS) && SAME(COLLSIM_JAM, EVENT_JAM),
+               "and so are events");
+
+struct CollsimScenario {
+    Loaded loaded;
+};
+
+struct CollsimSim {
+    const Scenario *scenario;
+    Sim *engine; // null after a failure
+    Frame frame;
+    Error failure;
+};
+
+static void export_error(CollsimError *to, const Error *from) {
+    if (!to)
+        return;
+    to->status = (CollsimStatus)from->status;
+    (void)snprintf(to->message, sizeof to->message, "%s", from->message);
+}
+
+static void *allocate(size_t size, CollsimError *error) {
+    void *memory = calloc(1, size);
+    if (!memory && error)
+        *error = (CollsimError){COLLSIM_UNFINISHED, "out of memory"};
+    return memory;
+}
+
+const char *collsim_version(void) {
+    return COLLSIM_VERSION;
+}
+
+// From the file at `path` or, if that is null, from the text.
+static CollsimScenario *load(const char *path, const char *text, size_t length,
+                             const char *const *sets, CollsimError *error) {
+    CollsimScenario *scenario = allocate(sizeof *scenario, error);
+    if (!scenario)
+        return NULL;
+    LoadOptions options = {.sets = sets};
+    while (sets && sets[options.set_count])
+        options.set_count++;
+    Error cause;
+    if (path ? load_file(&scenario->loaded, path, &options, &cause)
+             : load_text(&scenario->loaded, "<text>", text ? text : "", length, &options, &cause))
+        return scenario;
+    export_error(error, &cause);
+    free(scenario);
+    return NULL;
+}
+
+CollsimScenario *collsim_load_file(const char *path, const char *const *sets, CollsimError *error) {
+    return load(path, NULL, 0, sets, error);
+}
+
+CollsimScenario *collsim_load_text(const char *text, size_t length, const char *const *sets,
+                                   CollsimError *error) {
+    return load(NULL, text, length, sets, error);
+}
+
+void collsim_scenario_free(CollsimScenario *scenario) {
+    if (scenario)
+        loaded_free(&scenario->loaded);
+    free(scenario);
+}
+
+int collsim_dimensions(const CollsimScenario *scenario) {
+    return scenario->loaded.scenario.dimensions;
+}
+
+int64_t collsim_frame_count(const CollsimScenario *scenario) {
+    return scenario->loaded.scenario.frames;
+}
+
+size_t collsim_body_count(const CollsimScenario *scenario) {
+    return scenario->loaded.scenario.bodies.count;
+}
+
+const char *collsim_body_id(const CollsimScenario *scenario, size_t body) {
+    return body < collsim_body_count(scenario) ? scenario->loaded.scenario.bodies.items[body].id
+                                               : NULL;
+}
+
+size_t collsim_find_body(const CollsimScenario *scenario, const char *id) {
+    Rank rank = scenario_find(&scenario->loaded.scenario, id);
+    return rank == NO_RANK ? COLLSIM_NO_BODY : rank;
+}
+
+CollsimSim *collsim_start(const CollsimScenario *scenario, CollsimError *error) {
+    CollsimSim *sim = allocate(sizeof *sim, error);
+    if (!sim)
+        return NULL;
+    sim->scenario = &scenario->loaded.scenario;
+    sim->engine = sim_create(sim->scenario, &(SimOptions){.events = ALL_EVENTS}, &sim->failure);
+    if (!sim->engine) {
+        export_error(error, &sim->failure);
+        free(sim);
+        return NULL;
+    }
+    sim->frame = sim_frame(sim->engine);
+    return sim;
+}
+
+static void stop_engine(CollsimSim *sim) {
+    if (sim->engine)
+        sim_destroy(sim->engine);
+    sim->engine = NULL;
+    sim->frame.contact_count = 0;
+}
+
+void collsim_sim_free(CollsimSim *sim) {
+    if (sim)
+        stop_engine(sim);
+    free(sim);
+}
+
+bool collsim_step(CollsimSim *sim, CollsimError *error) {
+    if (sim->engine && sim_step(sim->engine, &sim->failure)) {
+        sim->frame = sim_frame(sim->engine);
+        return true;
+    }
+    stop_engine(sim);
+    export_error(error, &sim->failure);
+    return false;
+}
+
+int64_t collsim_frame(const CollsimSim *sim) {
+    return sim->frame.number;
+}
+
+double collsim_time(const CollsimSim *sim) {
+    return sim->frame.time;
+}
+
+uint64_t collsim_digest(const CollsimSim *sim) {
+    return sim->engine ? sim_summary(sim->engine).digest : 0;
+}
+
+const char *collsim_event_name(CollsimEvent event) {
+    return (unsigned)event < EVENT_KINDS ? log_event_names[event] : NULL;
+}
+
+bool collsim_contact(const CollsimSim *sim, size_t index, CollsimContact *contact) {
+    if (index >= sim->frame.contact_count)
+        return false;
+    const Contact *own = &sim->frame.contacts[index];
+    *contact = (CollsimContact){
+        .event = (CollsimEvent)own->event,
+        .a = own->a,
+        .b = own->b,
+        .time = own->time,
+        .point = {own->point.x, own->point.y, own->point.z},
+        .normal = {own->normal.x, own->normal.y, own->normal.z},
+        .speed = own->speed,
+        .impulse = own->impulse,
+        .depth = own->depth,
+    };
+    return true;
+}
+
+bool collsim_state(const CollsimSim *sim, size_t body, CollsimState *state) {
+    if (!sim->engine || body >= sim->scenario->bodies.count)
+        return false;
+    BodyState own = sim_body(sim->engine, (Rank)body);
+    if (own.present) {
+        memcpy(state->position, own.position.at, sizeof state->position);
+        memcpy(state->velocity, own.velocity.at, sizeof state->velocity);
+    }
+    return own.present;
+}

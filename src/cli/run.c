@@ -1,0 +1,241 @@
+// collsim run: simulates a scenario and writes its log.
+#include "base/glob.h"
+#include "cli/destinations.h"
+#include "cli/process.h"
+#include "cli/stats.h"
+#include "cli/terminal.h"
+#include "load/save.h"
+#include "run/record.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+// A slow run's log reaches its reader at least this often.
+static const double FLUSH_SECONDS = 0.1;
+
+typedef struct {
+    const Arguments *arguments;
+    Destinations destinations;
+    int threads;
+    Loaded loaded;
+    Sim *sim;
+    Pool *pool;
+    Output outputs[MAX_LOGS], saved;
+    LogWriter *writers[MAX_LOGS];
+    Stats stats;
+} Run;
+
+static void warn_of_idle_globs(const Run *run, const Warnings *warnings) {
+    const Scenario *scenario = &run->loaded.scenario;
+    Values globs = arguments_all(run->arguments, "body");
+    for (size_t i = 0; i < globs.count; i++) {
+        size_t rank = 0;
+        while (rank < scenario->bodies.count &&
+               !glob_matches(globs.items[i], scenario->bodies.items[rank].id))
+            rank++;
+        if (rank == scenario->bodies.count)
+            warnings_add(warnings, "warning: --body %s matches no body",
+                         quoted(globs.items[i]).text);
+    }
+}
+
+static bool load(Run *run, Error *error) {
+    const char *path = run->arguments->operands.items[0];
+    LoadOptions options;
+    if (!read_destinations(run->arguments, &run->destinations, error) ||
+        !read_thread_count(run->arguments, "threads", &run->threads, error) ||
+        !read_load_options(run->arguments, &options, error) ||
+        !load_file(&run->loaded, path, &options, error) ||
+        !check_inputs_spared(&run->destinations, path, &run->loaded, error))
+        return false;
+    warn_of_idle_globs(run, &options.warnings);
+    stats_charge(&run->stats, STAGE_LOAD);
+    return true;
+}
+
+static bool start_simulation(Run *run, Error *error) {
+    SimOptions options = default_sim_options(run->arguments);
+    options.threads = run->threads;
+    options.clock = run->stats.enabled ? clock_seconds : NULL;
+    for (size_t i = 0; i < run->destinations.log_count; i++)
+        options.events |= log_wanted_events(&run->destinations.logs[i].options);
+    run->sim = sim_create(&run->loaded.scenario, &options, error);
+    stats_charge(&run->stats, STAGE_START);
+    return run->sim != NULL;
+}
+
+// All of them now, so that a bad path is found before the run and not after it.
+static bool open_outputs(Run *run, Error *error) {
+    if (!(run->pool = pool_create(run->threads)))
+        return OUT_OF_MEMORY(error);
+    catch_interrupts();
+    for (size_t i = 0; i < run->destinations.log_count; i++) {
+        Destination *log = &run->destinations.logs[i];
+        log->options.pool = run->pool;
+        if (!output_open(&run->outputs[i], log->path, error))
+            return false;
+        run->writers[i] =
+            log_writer_create(&run->loaded.scenario, &log->options, &run->outputs[i], error);
+        if (!run->writers[i])
+            return false;
+    }
+    return !run->destinations.save || output_open(&run->saved, run->destinations.save, error);
+}
+
+static bool write_frame(Run *run, Error *error) {
+    for (size_t i = 0; i < run->destinations.log_count; i++)
+        if (!record_frame(run->writers[i], run->sim, error))
+            return false;
+    stats_charge(&run->stats, STAGE_LOG);
+    return true;
+}
+
+// Whether somebody may be reading the log's records as they are written.
+static bool is_live(const Run *run, size_t log) {
+    return run->outputs[log].kind != OUTPUT_DRAFT && run->destinations.logs[log].options.records;
+}
+
+static bool flush_live_logs(Run *run, Error *error) {
+    for (size_t i = 0; i < run->destinations.log_count; i++)
+        if (is_live(run, i) && !log_flush(run->writers[i], error))
+            return false;
+    return true;
+}
+
+static bool logs_to_terminal(const Run *run) {
+    for (size_t i = 0; i < run->destinations.log_count; i++)
+        if (is_live(run, i) && isatty(run->outputs[i].descriptor))
+            return true;
+    return false;
+}
+
+// When a frame fails, those before it show what led there.
+static bool step(Run *run, Error *error) {
+    if (!keep_going(error) || !sim_step(run->sim, error)) {
+        Error ignored;
+        if (flush_live_logs(run, &ignored) && logs_to_terminal(run))
+            report_line("%s", "");
+        return false;
+    }
+    stats_charge(&run->stats, STAGE_STEP);
+    return true;
+}
+
+static bool simulate(Run *run, Error *error) {
+    int64_t frames = run->loaded.scenario.frames;
+    bool no_bar = arguments_has(run->arguments, "quiet") || logs_to_terminal(run);
+    Progress progress = progress_start("frames", (uint64_t)frames, no_bar);
+    double flushed = clock_seconds();
+    bool ok = write_frame(run, error);
+    for (int64_t done = 0; ok && done < frames;) {
+        ok = step(run, error) && write_frame(run, error);
+        progress_update(&progress, (uint64_t)++done);
+        if (ok && clock_seconds() - flushed > FLUSH_SECONDS) {
+            ok = flush_live_logs(run, error);
+            flushed = clock_seconds();
+        }
+    }
+    progress_clear(&progress);
+    return ok;
+}
+
+static BodyState final_state(void *sim, Rank rank) {
+    return sim_body(sim, rank);
+}
+
+static bool cannot_save(const Run *run, Error *error) {
+    return FAIL(error, STATUS_UNFINISHED, "cannot write %s: %s", run->saved.path, strerror(errno));
+}
+
+static bool save(Run *run, Error *error) {
+    if (!run->destinations.save)
+        return true;
+    int descriptor = dup(run->saved.descriptor);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!file) {
+        cannot_save(run, error);
+        close(descriptor);
+        return false;
+    }
+    Snapshot snapshot = {sim_frame(run->sim).number, final_state, run->sim};
+    bool saved = save_scenario(file, &run->loaded, &snapshot, error);
+    bool closed = fclose(file) == 0;
+    return saved && (closed || cannot_save(run, error));
+}
+
+// No file is replaced until all have been written.
+static bool finish(Run *run, Error *error) {
+    for (size_t i = 0; i < run->destinations.log_count; i++)
+        if (!record_end(run->writers[i], run->sim, error))
+            return false;
+    if (!save(run, error) || !keep_going(error))
+        return false;
+    for (size_t i = 0; i < run->destinations.log_count; i++)
+        if (!output_commit(&run->outputs[i], error))
+            return false;
+    stats_charge(&run->stats, STAGE_LOG);
+    return output_commit(&run->saved, error);
+}
+
+static void release(Run *run) {
+    for (size_t i = 0; i < run->destinations.log_count; i++) {
+        log_writer_destroy(run->writers[i]);
+        output_discard(&run->outputs[i]);
+    }
+    output_discard(&run->saved);
+    pool_destroy(run->pool);
+    if (run->sim)
+        sim_destroy(run->sim);
+    loaded_free(&run->loaded);
+}
+
+static Status run_main(const Arguments *arguments) {
+    Run run = {.arguments = arguments, .stats = stats_start(arguments_has(arguments, "stats"))};
+    Error error;
+    bool done = load(&run, &error) && start_simulation(&run, &error) &&
+                open_outputs(&run, &error) && simulate(&run, &error) && finish(&run, &error);
+    if (done)
+        stats_report(&run.stats, run.sim);
+    release(&run);
+    return done ? STATUS_OK : report_error(&error);
+}
+
+static const OptionGroup output_options = {
+    "Output",
+    (const Option[]){
+        {"output", 'o', "FILE",
+         "write here, in the format of the extension, and not to standard output; KIND=FILE gives "
+         "one kind of record its own file; repeatable"},
+        {"format", 'f', "FORMAT", "json (default), jsonl or csv"},
+        {"save", 0, "FILE", "write the final state as a scenario"},
+        {0},
+    },
+};
+
+static const OptionGroup speed_options = {
+    "Speed",
+    (const Option[]){
+        {"threads", 0, "N",
+         "use at most N threads (default: the usable CPUs); the output stays the same"},
+        {"stats", 0, NULL, "report each phase's time and work on standard error"},
+        {0},
+    },
+};
+
+const Command run_command = {
+    .name = "run",
+    .operands = "SCENARIO",
+    .summary = "simulate a scenario and write its log",
+    .details =
+        "Simulates the bodies in a JSON scenario and logs each collision at its exact time. "
+        "The same scenario always gives the same bytes. SCENARIO may be - for standard input.",
+    .examples = "collsim scene.json\n"
+                "collsim scene.json --events hit --body ball -o hits.csv\n"
+                "collsim scene.json -o contacts=hits.csv -o states=path.csv --every 10\n"
+                "collsim scene.json --fps 30 --set 'bodies.ball.velocity=[12,0]' --skip-empty\n"
+                "collsim scene.json --log none --duration 60 --save settled.json\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .groups = {&output_options, &log_options, &scenario_options, &speed_options},
+    .main = run_main,
+};

@@ -1,0 +1,145 @@
+#include "log/records.h"
+
+#include "model/names.h"
+
+#include <inttypes.h>
+
+// What comes before a field in JSON; in CSV, a comma does.
+#define KEY(name) ",\"" name "\":"
+
+static inline void add_either(Text *text, const Style *style, const char *csv, const char *json) {
+    if (style->csv)
+        text_add(text, csv);
+    else
+        text_add(text, json);
+}
+
+static inline void add_number(Text *text, const Style *style, const char *key, double value) {
+    add_either(text, style, ",", key);
+    text_add_number(text, value, style->precision);
+}
+
+static inline void add_count(Text *text, const Style *style, const char *key, uint64_t value) {
+    add_either(text, style, ",", key);
+    text_add_integer(text, value);
+}
+
+static inline void add_string(Text *text, const Style *style, const char *key, const char *value) {
+    add_either(text, style, ",", key);
+    add_id(text, style, value);
+}
+
+static inline void add_vector(Text *text, const Style *style, const char *key, const Vec *vector) {
+    add_either(text, style, "", key);
+    char *to = text_reserve(text, (size_t)3 * NUMBER_ROOM);
+    if (!to)
+        return;
+    for (int axis = 0; axis < style->dimensions; axis++) {
+        *to++ = axis > 0 || style->csv ? ',' : '[';
+        to = number_write(to, vector->at[axis], style->precision);
+    }
+    if (!style->csv)
+        *to++ = ']';
+    text_advance(text, to);
+}
+
+static inline void end_record(Text *text, const Style *style) {
+    add_either(text, style, "\n", "}");
+}
+
+void add_csv_header(Text *text, const Style *style, RecordKind kind) {
+    static const char *const headers[RECORD_KINDS][2] = {
+        [RECORD_CONTACTS] = {"frame,time,event,a,b,x,y,nx,ny,speed,impulse,depth\n",
+                             "frame,time,event,a,b,x,y,z,nx,ny,nz,speed,impulse,depth\n"},
+        [RECORD_STATES] = {"frame,time,id,x,y,vx,vy\n", "frame,time,id,x,y,z,vx,vy,vz\n"},
+        [RECORD_TOTALS] = {"frame,time,bodies,hits,kinetic,potential,px,py\n",
+                           "frame,time,bodies,hits,kinetic,potential,px,py,pz\n"},
+        [RECORD_BODIES] = {"id,type,shape,mass,x,y,width,height\n",
+                           "id,type,shape,mass,x,y,z,width,height,depth\n"},
+    };
+    text_add(text, headers[kind][style->dimensions == 3]);
+}
+
+void add_id(Text *text, const Style *style, const char *id) {
+    (style->csv ? text_add_csv : text_add_json)(text, id);
+}
+
+void add_frame_stamp(Text *text, const Style *style, const Frame *frame) {
+    add_either(text, style, "", "{\"frame\":");
+    text_add_integer(text, (uint64_t)frame->number);
+    add_number(text, style, KEY("time"), frame->time);
+}
+
+void add_contact(Text *text, const Style *style, const Scenario *scenario, int64_t frame,
+                 const Contact *contact) {
+    const char *event = log_event_names[contact->event];
+    if (style->csv) {
+        text_add_integer(text, (uint64_t)frame);
+        add_number(text, style, "", contact->time);
+        text_add_char(text, ',');
+        text_add(text, event);
+    } else {
+        text_add(text, ",{\"event\":\"");
+        text_add(text, event);
+        add_number(text, style, "\"" KEY("time"), contact->time);
+    }
+    add_string(text, style, KEY("a"), scenario->bodies.items[contact->a].id);
+    add_string(text, style, KEY("b"), scenario->bodies.items[contact->b].id);
+    add_vector(text, style, KEY("point"), &contact->point);
+    add_vector(text, style, KEY("normal"), &contact->normal);
+    add_number(text, style, KEY("speed"), contact->speed);
+    add_number(text, style, KEY("impulse"), contact->impulse);
+    add_number(text, style, KEY("depth"), contact->depth);
+    end_record(text, style);
+}
+
+void add_state(Text *text, const Style *style, Spelt stamp, Spelt id, const BodyState *state) {
+    if (style->csv)
+        text_add_bytes(text, stamp.bytes, stamp.length);
+    add_either(text, style, ",", ",{\"id\":");
+    text_add_bytes(text, id.bytes, id.length);
+    add_vector(text, style, KEY("position"), &state->position);
+    add_vector(text, style, KEY("velocity"), &state->velocity);
+    end_record(text, style);
+}
+
+void add_totals(Text *text, const Style *style, Spelt stamp, const Totals *totals) {
+    if (style->csv)
+        text_add_bytes(text, stamp.bytes, stamp.length);
+    add_count(text, style, KEY("totals") "{\"bodies\":", totals->bodies);
+    add_count(text, style, KEY("hits"), totals->hits);
+    add_number(text, style, KEY("kinetic"), totals->kinetic);
+    add_number(text, style, KEY("potential"), totals->potential);
+    add_vector(text, style, KEY("momentum"), &totals->momentum);
+    end_record(text, style);
+}
+
+void add_body(Text *text, const Style *style, const Body *body) {
+    BodyType type = body->traits->type;
+    Vec size = vec_scale(body->form->shape.half, 2);
+    add_either(text, style, "", ",{\"id\":");
+    add_id(text, style, body->id);
+    add_string(text, style, KEY("type"), body_type_name(type));
+    add_string(text, style, KEY("shape"), form_name(body->form));
+    add_number(text, style, KEY("mass"), type == BODY_DYNAMIC ? body->mass : 0);
+    add_vector(text, style, KEY("position"), &body->position);
+    add_vector(text, style, KEY("size"), &size);
+    end_record(text, style);
+}
+
+void add_json_header(Text *text, const Style *style, const Scenario *scenario) {
+    add_count(text, style, "{\"version\":", LOG_VERSION);
+    add_count(text, style, KEY("engine"), ENGINE_VERSION);
+    add_string(text, style, KEY("name"), scenario->name ? scenario->name : "");
+    add_count(text, style, KEY("dimensions"), (uint64_t)scenario->dimensions);
+    add_number(text, style, KEY("dt"), scenario->dt);
+}
+
+void add_json_summary(Text *text, const Style *style, const Summary *summary) {
+    add_count(text, style, KEY("summary") "{\"frames\":", (uint64_t)summary->frames);
+    add_number(text, style, KEY("time"), summary->time);
+    add_count(text, style, KEY("bodies"), summary->bodies);
+    add_count(text, style, KEY("hits"), summary->hits);
+    add_count(text, style, KEY("jams"), summary->jams);
+    text_format(text, KEY("digest") "\"%016" PRIx64 "\"}}\n", summary->digest);
+}

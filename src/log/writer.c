@@ -1,0 +1,268 @@
+#include "log/writer.h"
+
+#include "base/glob.h"
+#include "log/records.h"
+#include "log/spool.h"
+
+#define FRAME_RECORDS (~RECORD_BIT(RECORD_BODIES))
+
+// A body whose state is logged.
+typedef struct {
+    Rank rank;
+    uint32_t id_length;
+    size_t id_start; // in `ids`
+} Tracked;
+
+struct LogWriter {
+    const Scenario *scenario;
+    LogOptions options;
+    Style style;
+    Spool spool;
+    bool *selected; // by rank; null for all
+    ARRAY(Tracked) tracked;
+    Text ids;
+    bool has_frames;
+    // Of the frame being written.
+    const Frame *frame;
+    const LogSource *source;
+    Text stamp;
+};
+
+static bool logs(const LogOptions *options, RecordKind kind) {
+    return options->records & RECORD_BIT(kind);
+}
+
+bool log_options_check(const LogOptions *options, Error *error) {
+    bool several = options->records & (options->records - 1);
+    if (several && options->format == LOG_CSV)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "one CSV holds one kind of record; use JSON, or give each kind a file of its "
+                    "own, as in -o contacts=contacts.csv -o states=states.csv");
+    if (several && options->format == LOG_JSONL && logs(options, RECORD_BODIES))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "JSON Lines has no header to hold the bodies; use JSON, or give them a file of "
+                    "their own with -o bodies=FILE");
+    return true;
+}
+
+EventSet log_wanted_events(const LogOptions *options) {
+    return logs(options, RECORD_CONTACTS) ? options->events : 0;
+}
+
+static bool is_selected(const LogWriter *writer, size_t rank) {
+    return !writer->selected || writer->selected[rank];
+}
+
+static bool select_bodies(LogWriter *writer) {
+    const LogOptions *options = &writer->options;
+    size_t count = writer->scenario->bodies.count;
+    if (options->body_glob_count == 0)
+        return true;
+    if (!(writer->selected = calloc(count, sizeof *writer->selected)))
+        return false;
+    for (size_t rank = 0; rank < count; rank++)
+        for (size_t i = 0; i < options->body_glob_count && !writer->selected[rank]; i++)
+            writer->selected[rank] =
+                glob_matches(options->body_globs[i], writer->scenario->bodies.items[rank].id);
+    return true;
+}
+
+static bool track_bodies(LogWriter *writer) {
+    if (!logs(&writer->options, RECORD_STATES))
+        return true;
+    for (Rank rank = 0; rank < writer->scenario->bodies.count; rank++) {
+        const Body *body = &writer->scenario->bodies.items[rank];
+        if (body->traits->type == BODY_STATIC || !is_selected(writer, rank))
+            continue;
+        size_t start = writer->ids.length;
+        add_id(&writer->ids, &writer->style, body->id);
+        if (!ARRAY_PUSH(&writer->tracked,
+                        (Tracked){rank, (uint32_t)(writer->ids.length - start), start}))
+            return false;
+    }
+    return !writer->ids.failed;
+}
+
+LogWriter *log_writer_create(const Scenario *scenario, const LogOptions *options, Output *output,
+                             Error *error) {
+    if (!log_options_check(options, error))
+        return NULL;
+    LogWriter *writer = malloc(sizeof *writer);
+    if (writer) {
+        *writer = (LogWriter){
+            .scenario = scenario,
+            .options = *options,
+            .style = {options->format == LOG_CSV, scenario->dimensions, options->precision},
+            .spool = {.output = output, .pool = options->pool},
+        };
+        if (select_bodies(writer) && track_bodies(writer))
+            return writer;
+    }
+    log_writer_destroy(writer);
+    (void)OUT_OF_MEMORY(error);
+    return NULL;
+}
+
+void log_writer_destroy(LogWriter *writer) {
+    if (!writer)
+        return;
+    spool_free(&writer->spool);
+    free(writer->selected);
+    ARRAY_FREE(&writer->tracked);
+    text_free(&writer->ids);
+    text_free(&writer->stamp);
+    free(writer);
+}
+
+static Spelt stamp_of(const LogWriter *writer) {
+    return (Spelt){writer->stamp.bytes, writer->stamp.length};
+}
+
+static bool is_wanted(const LogWriter *writer, const Contact *contact) {
+    return (writer->options.events & EVENT_BIT(contact->event)) &&
+           (is_selected(writer, contact->a) || is_selected(writer, contact->b));
+}
+
+static void add_contact_item(Text *text, const void *context, size_t index) {
+    const LogWriter *writer = context;
+    Contact contact = writer->frame->contacts[index];
+    if (!is_wanted(writer, &contact))
+        return;
+    if (!is_selected(writer, contact.a)) {
+        Rank other = contact.a;
+        contact.a = contact.b;
+        contact.b = other;
+        contact.normal = vec_negate(contact.normal);
+    }
+    add_contact(text, &writer->style, writer->scenario, writer->frame->number, &contact);
+}
+
+static BodyState tracked_state(const LogWriter *writer, size_t index) {
+    return writer->source->body(writer->source->context, writer->tracked.items[index].rank);
+}
+
+static void add_state_item(Text *text, const void *context, size_t index) {
+    const LogWriter *writer = context;
+    const Tracked *tracked = &writer->tracked.items[index];
+    BodyState state = tracked_state(writer, index);
+    if (state.present)
+        add_state(text, &writer->style, stamp_of(writer),
+                  (Spelt){writer->ids.bytes + tracked->id_start, tracked->id_length}, &state);
+}
+
+static void add_body_item(Text *text, const void *context, size_t rank) {
+    const LogWriter *writer = context;
+    const Body *body = &writer->scenario->bodies.items[rank];
+    if (body->traits->wall || !is_selected(writer, rank))
+        return;
+    size_t start = text->length;
+    add_body(text, &writer->style, body);
+    if (writer->options.format == LOG_JSONL && !text->failed) { // a line each, not a comma
+        memmove(text->bytes + start, text->bytes + start + 1, text->length - start - 1);
+        text->bytes[text->length - 1] = '\n';
+    }
+}
+
+// `key` names the list in JSON; without one, the items are bare lines.
+static bool write_list(LogWriter *writer, const char *key, size_t count,
+                       void (*add)(Text *, const void *, size_t), Error *error) {
+    bool bracketed = key && !writer->style.csv;
+    if (bracketed)
+        text_add(&writer->spool.text, key);
+    return spool_add_list(&writer->spool, &(List){count, add, writer, bracketed}, error);
+}
+
+static bool write_header(LogWriter *writer, Error *error) {
+    Text *text = &writer->spool.text;
+    bool json = writer->options.format == LOG_JSON;
+    if (json)
+        add_json_header(text, &writer->style, writer->scenario);
+    for (RecordKind kind = 0; writer->style.csv && (int)kind < RECORD_KINDS; kind++)
+        if (logs(&writer->options, kind))
+            add_csv_header(text, &writer->style, kind);
+    if (logs(&writer->options, RECORD_BODIES) &&
+        !write_list(writer, json ? ",\"bodies\":" : NULL, writer->scenario->bodies.count,
+                    add_body_item, error))
+        return false;
+    if (json)
+        text_add(text, ",\"frames\":[\n");
+    return true;
+}
+
+// Whether the frame is one in which `every` asks for states and totals.
+static bool is_sampled(const LogWriter *writer) {
+    int64_t number = writer->frame->number, every = writer->options.every;
+    return number == writer->scenario->frames || (every != EVERY_LAST && number % every == 0);
+}
+
+static bool has_records(const LogWriter *writer) {
+    const LogOptions *options = &writer->options;
+    for (size_t i = 0; logs(options, RECORD_CONTACTS) && i < writer->frame->contact_count; i++)
+        if (is_wanted(writer, &writer->frame->contacts[i]))
+            return true;
+    if (!is_sampled(writer))
+        return false;
+    for (size_t i = 0; i < writer->tracked.count; i++)
+        if (tracked_state(writer, i).present)
+            return true;
+    return logs(options, RECORD_TOTALS);
+}
+
+static bool write_records(LogWriter *writer, Error *error) {
+    const LogOptions *options = &writer->options;
+    if (logs(options, RECORD_CONTACTS) &&
+        !write_list(writer, ",\"contacts\":", writer->frame->contact_count, add_contact_item,
+                    error))
+        return false;
+    if (logs(options, RECORD_STATES) && is_sampled(writer) &&
+        !write_list(writer, ",\"states\":", writer->tracked.count, add_state_item, error))
+        return false;
+    if (logs(options, RECORD_TOTALS) && is_sampled(writer)) {
+        Totals totals = writer->source->totals(writer->source->context);
+        add_totals(&writer->spool.text, &writer->style, stamp_of(writer), &totals);
+    }
+    return true;
+}
+
+static bool write_csv_frame(LogWriter *writer, Error *error) {
+    text_clear(&writer->stamp);
+    add_frame_stamp(&writer->stamp, &writer->style, writer->frame);
+    return writer->stamp.failed ? OUT_OF_MEMORY(error) : write_records(writer, error);
+}
+
+static bool write_json_frame(LogWriter *writer, Error *error) {
+    Text *text = &writer->spool.text;
+    bool lines = writer->options.format == LOG_JSONL;
+    if (writer->has_frames && !lines)
+        text_add(text, ",\n");
+    writer->has_frames = true;
+    add_frame_stamp(text, &writer->style, writer->frame);
+    if (!write_records(writer, error))
+        return false;
+    text_add(text, lines ? "}\n" : "}");
+    return true;
+}
+
+bool log_write_frame(LogWriter *writer, const Frame *frame, const LogSource *source, Error *error) {
+    writer->frame = frame;
+    writer->source = source;
+    if (frame->number == 0 && !write_header(writer, error))
+        return false;
+    if (!(writer->options.records & FRAME_RECORDS) ||
+        ((writer->options.skip_empty || writer->style.csv) && !has_records(writer)))
+        return true;
+    return (writer->style.csv ? write_csv_frame : write_json_frame)(writer, error) &&
+           spool_drain_if_full(&writer->spool, error);
+}
+
+bool log_flush(LogWriter *writer, Error *error) {
+    return spool_drain(&writer->spool, error);
+}
+
+bool log_write_end(LogWriter *writer, const Summary *summary, Error *error) {
+    if (writer->options.format == LOG_JSON) {
+        text_add(&writer->spool.text, writer->has_frames ? "\n]" : "]");
+        add_json_summary(&writer->spool.text, &writer->style, summary);
+    }
+    return log_flush(writer, error);
+}
