@@ -140,7 +140,7 @@ NumeralResult numeral_read(NumeralStyle *style, const char *text, double *number
 
     if (decimal && grouping) {
         decimal = is_decimal_mark(style, last);
-        if (decimal == style->grouping[last])
+        if (!decimal && !style->grouping[last])
             return NUMERAL_AMBIGUOUS;
     } else if (decimal || grouping) {
         if (decimal)
