@@ -78,7 +78,9 @@ static bool escape_csv(Text *text, const char *at) {
 }
 
 void text_add_csv(Text *text, const char *string) {
-    const char *quote = strpbrk(string, ",\"\r\n") ? "\"" : "";
+    // Many readers, ours too, drop blanks around a field that has no quotes.
+    bool padded = *string == ' ' || (*string && string[strlen(string) - 1] == ' ');
+    const char *quote = padded || strpbrk(string, ",\"\r\n") ? "\"" : "";
     text_add(text, quote);
     if (*string && strchr("=+-@\t\r", *string) && !is_plain_number(string))
         text_add_char(text, '\'');

@@ -1,0 +1,69 @@
+#include "log/read_json_record.h"
+
+#include <string.h>
+
+static bool read_vector(LogRecord *record, TextStream *stream, const RecordKey *key, Error *error) {
+    JsonLevel list;
+    if (!json_enter(stream, '[', &list, error))
+        return false;
+    TextPlace place = list.place;
+    for (int count = 0;; count++) {
+        if (!json_advance(stream, &list, error))
+            return false;
+        if (list.ended && count >= 2)
+            return true;
+        if (list.ended || count == key->components)
+            return TEXT_FAIL(stream, place, error, "\"%s\" must hold 2 or 3 numbers", key->name);
+        if (!json_pull_number(stream, &record->values[key->first + count].number, error))
+            return false;
+        record->fields |= FIELD_BIT(key->first + count);
+    }
+}
+
+static bool read_value(JsonRecord *into, TextStream *stream, const RecordKey *key, Error *error) {
+    if (key->components > 1)
+        return read_vector(&into->record, stream, key, error);
+
+    FieldValue *value = &into->record.values[key->first];
+    into->record.fields |= FIELD_BIT(key->first);
+    if (!log_field_is_text(key->first))
+        return json_pull_number(stream, &value->number, error);
+
+    char *text = into->text[key->first];
+    TextPlace place = stream->place;
+    if (!json_pull_string(stream, text, error))
+        return false;
+    value->text = key->first == FIELD_EVENT ? log_event_named(text) : text;
+    return value->text || TEXT_FAIL(stream, place, error, UNKNOWN_EVENT, text);
+}
+
+static bool read_member(JsonRecord *into, TextStream *stream, const JsonLevel *object,
+                        FieldSet wanted, Error *error) {
+    const RecordKey *key = log_record_keys(into->record.kind);
+    while (key->name && strcmp(key->name, object->key) != 0)
+        key++;
+    if (!key->name || !(log_key_fields(key) & wanted))
+        return json_skip(stream, error);
+    if (log_record_has(&into->record, key->first))
+        return TEXT_FAIL(stream, object->place, error, "\"%s\" is given twice", key->name);
+    return read_value(into, stream, key, error);
+}
+
+bool json_record_read(JsonRecord *into, TextStream *stream, RecordKind kind, FieldSet wanted,
+                      Error *error) {
+    JsonLevel object;
+    if (!json_enter(stream, '{', &object, error))
+        return false;
+    TextPlace place = object.place;
+    into->record = (LogRecord){.kind = kind, .line = place.line};
+
+    bool ok = true;
+    while (ok && (ok = json_advance(stream, &object, error)) && !object.ended)
+        ok = read_member(into, stream, &object, wanted, error);
+    for (const RecordKey *key = log_record_keys(kind); ok && key->name; key++)
+        if (log_key_fields(key) & wanted && !log_record_has(&into->record, key->first))
+            return TEXT_FAIL(stream, place, error, "this record of %s has no \"%s\"",
+                             log_record_names[kind], key->name);
+    into->record.fields &= wanted;
+    return ok;
+}
