@@ -5,6 +5,8 @@
 const Command *const commands[] = {
     &run_command,   //
     &check_command, //
+    &test_command,  //
+    &diff_command,  //
     NULL,
 };
 

@@ -37,6 +37,8 @@ extern const Command *const commands[];
 
 extern const Command run_command;
 extern const Command check_command;
+extern const Command test_command;
+extern const Command diff_command;
 
 // Every command takes these: --quiet, --help and --version.
 extern const OptionGroup general_options;

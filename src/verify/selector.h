@@ -19,6 +19,7 @@ typedef struct {
     uint64_t nth;           // from 1
     const char *body;       // a glob
     Over over;
+    bool for_presence; // else a glob passes over static bodies if it matches any that can move
 } Selector;
 
 // Reads a selector from JSON text; messages call it `origin`. Keys that state a value to expect
@@ -29,7 +30,8 @@ bool selector_parse(const char *json, const char *origin, Arena *arena, Selector
 typedef struct {
     Rank rank;
     bool seen;              // it was present in one of the selected frames
-    Vec position, velocity; // in the latest of those, or their least or greatest by `over`
+    int64_t frame;          // the latest of those
+    Vec position, velocity; // in that frame, or their least or greatest by `over`
 } SelectedBody;
 
 typedef struct {
@@ -44,10 +46,13 @@ typedef struct {
     ARRAY(SelectedBody) bodies; // those that the glob matches, by id
 } Selection;
 
+bool glob_matches_a_body(const Scenario *scenario, const char *glob);
+
 // The events that the simulation must keep for it.
 EventSet selector_events(const Selector *selector);
 
-// Fails only for want of memory. The selector and the scenario must outlive the selection.
+// Fails only for want of memory. The selector and the scenario must outlive the selection, which
+// is to be freed either way.
 bool selection_start(Selection *selection, const Selector *selector, const Scenario *scenario,
                      Error *error);
 

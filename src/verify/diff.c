@@ -1,0 +1,223 @@
+#include "verify/diff.h"
+
+#include "verify/matcher.h"
+
+#include <float.h>
+
+enum { LEAST_ROUND = 2048 }; // records read between two rounds of matching
+
+typedef struct {
+    TextStream *stream;
+    bool ended;
+    double latest; // how far its clock has come
+} Feed;
+
+typedef struct {
+    Diff *diff;
+    const DiffOptions *options;
+    Feed feeds[SIDES];
+    Side turn;
+    Tolerance clock_tolerance;
+    double too_late; // a record from before this has missed its chance of a partner
+    Matcher matcher;
+} Comparison;
+
+static bool nothing_in_common(const Diff *diff, Error *error) {
+    const char *holds[SIDES] = {"no records", "no records"};
+    for (int side = 0; side < SIDES; side++)
+        for (int kind = RECORD_KINDS - 1; kind >= 0; kind--)
+            if (diff->logs[side].facts->kinds & RECORD_BIT(kind))
+                holds[side] = log_record_names[kind];
+    return FAIL(error, STATUS_BAD_INPUT,
+                "there is nothing to compare: %s holds %s, and %s holds %s",
+                diff->logs[SIDE_A].name, holds[SIDE_A], diff->logs[SIDE_B].name, holds[SIDE_B]);
+}
+
+// CSV says at once what it holds, but JSON may hold anything until it has been read.
+static RecordSet possible_kinds(const DiffLog *log) {
+    return log->facts->kinds ? log->facts->kinds : RECORD_BIT(RECORD_KINDS) - 1;
+}
+
+static bool plan(Comparison *comparison, Error *error) {
+    Diff *diff = comparison->diff;
+    const DiffLog *a = &diff->logs[SIDE_A], *b = &diff->logs[SIDE_B];
+    diff->kinds = possible_kinds(a) & possible_kinds(b);
+    if (!diff->kinds)
+        return nothing_in_common(diff, error);
+
+    FieldSet any = 0;
+    for (int kind = 0; kind < RECORD_KINDS; kind++) {
+        Tally *tally = &diff->tallies[kind];
+        if (!(diff->kinds & RECORD_BIT(kind)))
+            continue;
+        any |= tally->fields = a->facts->fields[kind] & b->facts->fields[kind];
+        for (int field = TEXT_FIELDS; field < FIELDS; field++)
+            tally->tolerances[field] = diff_tolerance(comparison->options, kind, field);
+        Field clock;
+        if (matcher_clock(tally, &clock))
+            comparison->clock_tolerance = tally->tolerances[clock];
+    }
+    if (!any)
+        return FAIL(error, STATUS_BAD_INPUT, "%s and %s have no field in common to compare",
+                    a->name, b->name);
+    if (comparison->options->until < INFINITY && !(any & FIELD_BIT(FIELD_TIME)))
+        return FAIL(error, STATUS_BAD_INPUT, "--until needs both logs to have times, not ignored");
+    return true;
+}
+
+// Runs at two frame rates can meet the same contacts at the same times, but not in the same frames.
+static void skip_frames_of_unequal_length(Diff *diff) {
+    double a = diff->logs[SIDE_A].facts->dt, b = diff->logs[SIDE_B].facts->dt;
+    if (a == 0 || b == 0 || tolerance_accepts((Tolerance){.relative = DEFAULT_TOLERANCE}, a, b))
+        return;
+    for (int kind = 0; kind < RECORD_KINDS; kind++) {
+        if ((diff->tallies[kind].fields & CLOCK_FIELDS) == CLOCK_FIELDS) {
+            diff->tallies[kind].fields &= ~FIELD_BIT(FIELD_FRAME);
+            diff->frames_skipped = true;
+        }
+    }
+}
+
+// The log that is behind, so that partners arrive together; by turns while they are level.
+static Side side_to_read(Comparison *comparison) {
+    const Feed *a = &comparison->feeds[SIDE_A], *b = &comparison->feeds[SIDE_B];
+    if (a->ended || b->ended)
+        return a->ended ? SIDE_B : SIDE_A;
+    if (!tolerance_accepts(comparison->clock_tolerance, a->latest, b->latest))
+        return a->latest < b->latest ? SIDE_A : SIDE_B;
+    return comparison->turn = !comparison->turn;
+}
+
+static bool read_one(Comparison *comparison, Side side, Error *error) {
+    Diff *diff = comparison->diff;
+    Feed *feed = &comparison->feeds[side];
+    const LogRecord *record;
+    if (!log_read(diff->logs[side].reader, &record, error))
+        return false;
+    feed->ended = !record;
+    if (!record || !(diff->kinds & RECORD_BIT(record->kind)))
+        return true;
+    diff->logs[side].seen[record->kind] |= record->fields;
+    if (!diff_selects(comparison->options, record))
+        return true;
+
+    Field clock;
+    if (matcher_clock(&diff->tallies[record->kind], &clock)) {
+        double at = record->values[clock].number;
+        if (at < comparison->too_late)
+            return TEXT_FAIL(feed->stream, ((TextPlace){record->line, 1}), error,
+                             "this record is far out of order; sort a log this long by %s",
+                             log_field_names[clock]);
+        feed->latest = greater(feed->latest, at);
+    }
+    return matcher_add(&comparison->matcher, side, record, error);
+}
+
+static bool all_read(const Comparison *comparison) {
+    return comparison->feeds[SIDE_A].ended && comparison->feeds[SIDE_B].ended;
+}
+
+// Gives up on the older half of the time that records have waited, but on none that a log in order
+// could still bring a partner for.
+static void make_room(Comparison *comparison) {
+    double horizon = INFINITY;
+    for (int side = 0; side < SIDES; side++)
+        if (!comparison->feeds[side].ended)
+            horizon = lesser(horizon, comparison->feeds[side].latest);
+    double oldest = matcher_oldest(&comparison->matcher);
+    if (oldest >= horizon)
+        return;
+    double margin = tolerance_at(comparison->clock_tolerance, greater(fabs(oldest), fabs(horizon)));
+    double cutoff = lesser(oldest / 2 + horizon / 2, horizon - 2 * margin);
+    if (cutoff <= oldest)
+        return;
+    matcher_settle(&comparison->matcher, cutoff);
+    comparison->too_late = greater(comparison->too_late, cutoff + margin);
+}
+
+static bool match_records(Comparison *comparison, Error *error) {
+    Matcher *matcher = &comparison->matcher;
+    size_t patience = comparison->options->patience;
+    size_t least_round = patience < LEAST_ROUND ? patience : LEAST_ROUND;
+    while (!all_read(comparison)) {
+        // A round sorts all that wait, so it must bring in a fixed share of new ones.
+        size_t goal = matcher_count(matcher) + matcher_count(matcher) / 4 + least_round + 1;
+        while (matcher_count(matcher) < goal && !all_read(comparison))
+            if (!read_one(comparison, side_to_read(comparison), error))
+                return false;
+        skip_frames_of_unequal_length(comparison->diff);
+        matcher_pair(matcher);
+        if (all_read(comparison))
+            matcher_settle(matcher, INFINITY);
+        else if (matcher_count(matcher) > patience)
+            make_room(comparison);
+    }
+    return true;
+}
+
+static void compare_summaries(Diff *diff, const DiffOptions *options) {
+    const LogFacts *a = diff->logs[SIDE_A].facts, *b = diff->logs[SIDE_B].facts;
+    diff->by_summary = a->has_summary && b->has_summary && !a->has_frames && !b->has_frames &&
+                       options->use_summaries && !diff_is_filtered(options);
+    for (int i = diff->frames_skipped ? SUMMARY_TIME : 0; diff->by_summary && i < SUMMARY_NUMBERS;
+         i++) {
+        Field like = i == SUMMARY_TIME ? FIELD_TIME : FIELD_FRAME;
+        if (!tolerance_accepts(diff_tolerance(options, RECORD_TOTALS, like), a->summary[i],
+                               b->summary[i]))
+            diff->summary_differences |= 1U << i;
+    }
+}
+
+bool diff_logs(Diff *diff, TextStream *expected, TextStream *actual, const DiffOptions *options,
+               Error *error) {
+    *diff = (Diff){0};
+    Comparison comparison = {.diff = diff,
+                             .options = options,
+                             .feeds = {{expected, false, -DBL_MAX}, {actual, false, -DBL_MAX}},
+                             .too_late = -INFINITY,
+                             .matcher.tallies = diff->tallies};
+    for (int side = 0; side < SIDES; side++) {
+        DiffLog *log = &diff->logs[side];
+        log->name = comparison.feeds[side].stream->name;
+        log->reader = log_reader_open(comparison.feeds[side].stream, options->ignored, error);
+        if (!log->reader)
+            return false;
+        log->facts = log_reader_facts(log->reader);
+    }
+    bool ok = plan(&comparison, error) && match_records(&comparison, error);
+    matcher_free(&comparison.matcher);
+    if (!ok)
+        return false;
+
+    RecordSet a = diff->logs[SIDE_A].facts->kinds, b = diff->logs[SIDE_B].facts->kinds;
+    diff->kinds &= options->same_kinds ? a | b : a & b;
+    compare_summaries(diff, options);
+    return diff->kinds || nothing_in_common(diff, error);
+}
+
+void diff_free(Diff *diff) {
+    for (int side = 0; side < SIDES; side++)
+        log_reader_close(diff->logs[side].reader);
+    for (int kind = 0; kind < RECORD_KINDS; kind++)
+        tally_free(&diff->tallies[kind]);
+}
+
+bool diff_of_dimensions(const Diff *diff) {
+    double a = diff->logs[SIDE_A].facts->dimensions, b = diff->logs[SIDE_B].facts->dimensions;
+    return a != 0 && b != 0 && a != b;
+}
+
+const Difference *diff_first(const Diff *diff) {
+    const Difference *first = NULL;
+    for (int kind = 0; kind < RECORD_KINDS; kind++) {
+        const Tally *tally = &diff->tallies[kind];
+        if (diff->kinds & RECORD_BIT(kind) && tally_differs(tally) &&
+            (!first || moment_before(tally->first.moment, first->moment)))
+            first = &tally->first;
+    }
+    return first;
+}
+
+bool diff_is_same(const Diff *diff) {
+    return !diff_first(diff) && !diff_of_dimensions(diff) && !diff->summary_differences;
+}

@@ -1,0 +1,43 @@
+// What a comparison of two logs looks at, and how closely.
+#ifndef VERIFY_DIFF_OPTIONS_H
+#define VERIFY_DIFF_OPTIONS_H
+
+#include "log/log_record.h"
+#include "verify/tolerance.h"
+
+typedef struct {
+    double absolute, relative; // or UNSET
+    FieldSet ignored[RECORD_KINDS];
+    FieldSet loosened[RECORD_KINDS]; // those with an absolute tolerance of their own
+    double field_tolerance[RECORD_KINDS][FIELDS];
+    EventSet events;
+    const char *const *body_globs; // with any, only records that involve a match
+    size_t body_glob_count;
+    double until;
+    bool same_kinds;    // a kind of record that only one log holds is a difference, and not skipped
+    bool use_summaries; // compare them if neither log has frames and nothing is filtered
+    size_t patience;    // how many records may wait for a partner before the oldest are given up on
+} DiffOptions;
+
+#define DEFAULT_DIFF_OPTIONS                                                                       \
+    ((DiffOptions){.absolute = UNSET,                                                              \
+                   .relative = UNSET,                                                              \
+                   .events = ALL_EVENTS,                                                           \
+                   .until = INFINITY,                                                              \
+                   .use_summaries = true,                                                          \
+                   .patience = 100000})
+
+// Both take names with commas between them: columns of CSV, or keys of JSON such as "normal".
+bool diff_ignore(DiffOptions *options, const char *names, Error *error);
+bool diff_loosen(DiffOptions *options, const char *names, size_t length, double tolerance,
+                 Error *error);
+
+// Frames and counts are exact unless they have a tolerance of their own.
+Tolerance diff_tolerance(const DiffOptions *options, RecordKind kind, Field field);
+
+bool diff_is_filtered(const DiffOptions *options);
+
+// A filter passes a record that lacks the field it goes by.
+bool diff_selects(const DiffOptions *options, const LogRecord *record);
+
+#endif

@@ -1,0 +1,40 @@
+// An entry of `expect` as it is written: its keys, and the selector that they make.
+#ifndef VERIFY_ENTRY_H
+#define VERIFY_ENTRY_H
+
+#include "load/json.h"
+#include "verify/selector.h"
+
+// clang-format off
+typedef enum {
+    // These give an entry its kind; it has exactly one.
+    ENTRY_EVENT, ENTRY_BODY, ENTRY_CONSERVED,
+    // These narrow what it looks at.
+    ENTRY_BETWEEN, ENTRY_FRAMES, ENTRY_NTH, ENTRY_OVER,
+    // These say what to expect. In a body's entry, `frame` narrows instead.
+    ENTRY_FRAME, ENTRY_TIME, ENTRY_POINT, ENTRY_NORMAL, ENTRY_SPEED, ENTRY_IMPULSE, ENTRY_DEPTH,
+    ENTRY_POSITION, ENTRY_VELOCITY, ENTRY_COUNT, ENTRY_EXISTS, ENTRY_TOLERANCE, ENTRY_RELATIVE
+} EntryKey;
+// clang-format on
+enum { ENTRY_KEYS = ENTRY_RELATIVE + 1 };
+
+extern const char *const entry_key_names[ENTRY_KEYS];
+
+typedef struct {
+    const Json *json;
+    EntryKey kind;
+    const Json *values[ENTRY_KEYS]; // null for a key that it lacks
+} Entry;
+
+// Refuses unknown keys, and keys that belong to another kind of entry.
+bool entry_read(const Json *json, Entry *entry, Error *error);
+
+// For the entry of an event or a body. Strings that the JSON does not hold go into `arena`.
+bool entry_selector(const Entry *entry, Arena *arena, Selector *selector, Error *error);
+
+// The value, or null if it is JSON's null, which stands for anything.
+static inline const Json *unless_null(const Json *value) {
+    return value && value->kind != JSON_NULL ? value : NULL;
+}
+
+#endif

@@ -1,0 +1,224 @@
+#include "verify/matcher.h"
+
+#include "base/hash.h"
+
+// How far out of order a subject's records of one instant may be, and still pair off.
+enum { SEARCH_REACH = 32 };
+
+// One log's waiting records on one subject, in order.
+typedef struct {
+    Waiting *next, *end;
+} Span;
+
+bool matcher_clock(const Tally *tally, Field *clock) {
+    *clock = tally->fields & FIELD_BIT(FIELD_TIME) ? FIELD_TIME : FIELD_FRAME;
+    return tally->fields & CLOCK_FIELDS;
+}
+
+// The same contact as it is written with the lesser id first.
+static void order_pair(LogRecord *record) {
+    FieldValue a = record->values[FIELD_A], b = record->values[FIELD_B];
+    if (strcmp(a.text, b.text) <= 0)
+        return;
+    record->values[FIELD_A] = b;
+    record->values[FIELD_B] = a;
+    for (Field field = FIELD_NX; field <= FIELD_NZ; field++)
+        if (log_record_has(record, field))
+            record->values[field].number = -record->values[field].number;
+}
+
+static uint64_t subject_of(const LogRecord *record, FieldSet compared) {
+    uint64_t hash = 0;
+    for (Field field = FIELD_EVENT; field <= FIELD_ID; field++)
+        if (compared & FIELD_BIT(field))
+            hash = hash_bytes(hash, record->values[field].text, strlen(record->values[field].text));
+    return hash;
+}
+
+bool matcher_add(Matcher *matcher, Side side, const LogRecord *record, Error *error) {
+    const Tally *tally = &matcher->tallies[record->kind];
+    LogRecord *copy = log_record_clone(record);
+    if (!copy)
+        return OUT_OF_MEMORY(error);
+    if (tally->fields & PAIR_FIELDS)
+        order_pair(copy);
+
+    Field clock;
+    Moment moment = {matcher_clock(tally, &clock) ? copy->values[clock].number : 0,
+                     matcher->added++};
+    Waiting waiting = {copy, copy->kind, subject_of(copy, tally->fields), moment, INFINITY};
+    if (ARRAY_PUSH(&matcher->waiting[side], waiting))
+        return true;
+    free(copy);
+    return OUT_OF_MEMORY(error);
+}
+
+static int compare_subjects(const Waiting *a, const Waiting *b) {
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    return (a->subject > b->subject) - (a->subject < b->subject);
+}
+
+static int compare_waiting(const void *first, const void *second) {
+    const Waiting *a = first, *b = second;
+    int order = compare_subjects(a, b);
+    return order ? order
+                 : moment_before(b->moment, a->moment) - moment_before(a->moment, b->moment);
+}
+
+static bool simultaneous(const Tally *tally, const Waiting *a, const Waiting *b) {
+    Field clock;
+    matcher_clock(tally, &clock);
+    return tolerance_accepts(tally->tolerances[clock], a->moment.at, b->moment.at);
+}
+
+static void send_pair(Tally *tally, Waiting *a, Waiting *b) {
+    tally_add(tally, a->record, b->record,
+              moment_before(a->moment, b->moment) ? a->moment : b->moment);
+    a->record = b->record = NULL;
+}
+
+static Waiting *find_agreeing(const Tally *tally, const Waiting *a, Waiting *from, const Span *bs) {
+    for (Waiting *b = from; b < bs->end && b - from < SEARCH_REACH; b++) {
+        if (!simultaneous(tally, a, b))
+            break;
+        if (b->record && !tally_differences(tally, a->record, b->record))
+            return b;
+    }
+    return NULL;
+}
+
+static void note_next_matches(Span span) {
+    double next_match = INFINITY;
+    while (span.end > span.next) {
+        Waiting *waiting = --span.end;
+        if (waiting->record)
+            waiting->next_match = lesser(waiting->next_match, next_match);
+        else
+            next_match = waiting->moment.at;
+    }
+}
+
+static void pair_subject(Tally *tally, Span spans[SIDES], double unused_cutoff) {
+    (void)unused_cutoff;
+    Span bs = spans[SIDE_B];
+    for (Waiting *a = spans[SIDE_A].next; a < spans[SIDE_A].end; a++) {
+        while (bs.next < bs.end && bs.next->moment.at < a->moment.at &&
+               !simultaneous(tally, a, bs.next))
+            bs.next++;
+        Waiting *b = find_agreeing(tally, a, bs.next, &bs);
+        if (!b)
+            continue;
+        send_pair(tally, a, b);
+        if (b - bs.next > SEARCH_REACH / 2)
+            bs.next = b - SEARCH_REACH / 2;
+    }
+    for (int side = 0; side < SIDES; side++)
+        note_next_matches(spans[side]);
+}
+
+// Whether the first records of two spans are one thing that has changed, rather than two things.
+static bool are_partners(const Tally *tally, const Span spans[SIDES], Side earlier) {
+    const Waiting *a = spans[SIDE_A].next, *b = spans[SIDE_B].next;
+    if (simultaneous(tally, a, b))
+        return true;
+    if (a->kind != RECORD_CONTACTS)
+        return tally->fields & FIELD_BIT(FIELD_FRAME) &&
+               a->record->values[FIELD_FRAME].number == b->record->values[FIELD_FRAME].number;
+
+    // A contact may have moved in time, but not past one that agreed or that has a better claim.
+    const Waiting *first = spans[earlier].next, *rival = first + 1;
+    double moved_to = spans[!earlier].next->moment.at;
+    return moved_to <= first->next_match &&
+           (rival == spans[earlier].end ||
+            fabs(rival->moment.at - moved_to) >= moved_to - first->moment.at);
+}
+
+static void settle_subject(Tally *tally, Span spans[SIDES], double cutoff) {
+    Field clock;
+    if (!matcher_clock(tally, &clock) && cutoff < INFINITY)
+        return;
+    Span *as = &spans[SIDE_A], *bs = &spans[SIDE_B];
+    while (as->next < as->end || bs->next < bs->end) {
+        bool both = as->next < as->end && bs->next < bs->end;
+        bool a_first = both ? as->next->moment.at <= bs->next->moment.at : as->next < as->end;
+        Side side = a_first ? SIDE_A : SIDE_B;
+        if (spans[side].next->moment.at >= cutoff)
+            return;
+        if (both && are_partners(tally, spans, side)) {
+            send_pair(tally, as->next++, bs->next++);
+            continue;
+        }
+        Waiting *alone = spans[side].next++;
+        tally_add(tally, a_first ? alone->record : NULL, a_first ? NULL : alone->record,
+                  alone->moment);
+        alone->record = NULL;
+    }
+}
+
+// Takes from the front of `rest` the records on the same subject as `like`.
+static Span take_subject(Span *rest, const Waiting *like) {
+    Waiting *start = rest->next;
+    while (rest->next < rest->end && compare_subjects(rest->next, like) == 0)
+        rest->next++;
+    return (Span){start, rest->next};
+}
+
+static void drop_sent(Matcher *matcher, Side side) {
+    size_t kept = 0;
+    for (size_t i = 0; i < matcher->waiting[side].count; i++)
+        if (matcher->waiting[side].items[i].record)
+            matcher->waiting[side].items[kept++] = matcher->waiting[side].items[i];
+    matcher->waiting[side].count = kept;
+}
+
+static Span whole_side(const Matcher *matcher, Side side, Waiting *if_empty) {
+    size_t count = matcher->waiting[side].count;
+    Waiting *items = count ? matcher->waiting[side].items : if_empty;
+    return (Span){items, items + count};
+}
+
+static void for_each_subject(Matcher *matcher, void (*visit)(Tally *, Span[SIDES], double),
+                             double cutoff) {
+    Waiting nothing = {0}; // since null pointers cannot be ordered
+    Span as = whole_side(matcher, SIDE_A, &nothing), bs = whole_side(matcher, SIDE_B, &nothing);
+    while (as.next < as.end || bs.next < bs.end) {
+        bool a_first =
+            bs.next == bs.end || (as.next < as.end && compare_subjects(as.next, bs.next) < 0);
+        const Waiting *like = a_first ? as.next : bs.next;
+        Span spans[SIDES] = {take_subject(&as, like), take_subject(&bs, like)};
+        visit(&matcher->tallies[like->kind], spans, cutoff);
+    }
+    for (int side = 0; side < SIDES; side++)
+        drop_sent(matcher, side);
+}
+
+void matcher_pair(Matcher *matcher) {
+    for (int side = 0; side < SIDES; side++)
+        ARRAY_SORT(&matcher->waiting[side], compare_waiting);
+    for_each_subject(matcher, pair_subject, INFINITY);
+}
+
+void matcher_settle(Matcher *matcher, double cutoff) {
+    for_each_subject(matcher, settle_subject, cutoff);
+}
+
+double matcher_oldest(const Matcher *matcher) {
+    double oldest = INFINITY;
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < matcher->waiting[side].count; i++) {
+            const Waiting *waiting = &matcher->waiting[side].items[i];
+            if (matcher->tallies[waiting->kind].fields & CLOCK_FIELDS)
+                oldest = lesser(oldest, waiting->moment.at);
+        }
+    }
+    return oldest;
+}
+
+void matcher_free(Matcher *matcher) {
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < matcher->waiting[side].count; i++)
+            free(matcher->waiting[side].items[i].record);
+        ARRAY_FREE(&matcher->waiting[side]);
+    }
+}

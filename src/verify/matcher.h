@@ -1,0 +1,48 @@
+// Finds each record's partner in the other log. Records wait here until they have one.
+//
+// Only records with the same subject are partners: one event between one pair, or one body's
+// state. Those that agree in every field pair off first, so that one stray record cannot put the
+// rest out of step. The others wait to be settled, as changed, missing or extra.
+#ifndef VERIFY_MATCHER_H
+#define VERIFY_MATCHER_H
+
+#include "verify/tally.h"
+
+typedef struct {
+    LogRecord *record; // null once it has gone to a tally
+    RecordKind kind;
+    uint64_t subject; // a hash
+    Moment moment;
+    double next_match; // when this subject next has a record that agreed
+} Waiting;
+
+// Zeroed but for `tallies`, it is empty.
+typedef struct {
+    Tally *tallies; // by kind
+    ARRAY(Waiting) waiting[SIDES];
+    uint64_t added;
+} Matcher;
+
+// The field that orders records of a kind: time, else frame. False if neither is compared.
+bool matcher_clock(const Tally *tally, Field *clock);
+
+// Keeps a copy of the record.
+bool matcher_add(Matcher *matcher, Side side, const LogRecord *record, Error *error);
+
+static inline size_t matcher_count(const Matcher *matcher) {
+    return matcher->waiting[SIDE_A].count + matcher->waiting[SIDE_B].count;
+}
+
+// Pairs off the records that agree.
+void matcher_pair(Matcher *matcher);
+
+// After matcher_pair, settles the records from before `cutoff`. Those with no clock are left
+// unless it is infinite.
+void matcher_settle(Matcher *matcher, double cutoff);
+
+// When the earliest waiting record with a clock happened; infinite if there is none.
+double matcher_oldest(const Matcher *matcher);
+
+void matcher_free(Matcher *matcher);
+
+#endif
