@@ -18,16 +18,27 @@ typedef struct {
 } ShapeRule;
 
 static const ShapeRule RULES[] = {
-    [OUTLINE_POINT] = {0},
-    [OUTLINE_BALL] = {HAS(KEY_RADIUS), .has_corner = true},
-    [OUTLINE_BOX] = {HAS(KEY_SIZE), HAS(KEY_AXIS), .has_corner = true},
-    [OUTLINE_SEGMENT] = {HAS(KEY_FROM) | HAS(KEY_TO), 0, 2, "a \"radius\" makes a capsule"},
-    [OUTLINE_CAPSULE] = {HAS(KEY_FROM) | HAS(KEY_TO) | HAS(KEY_RADIUS)},
-    [OUTLINE_POLYGON] = {HAS(KEY_VERTICES), 0, 2, "use a \"hull\""},
-    [OUTLINE_POLYLINE] = {HAS(KEY_VERTICES), HAS(KEY_CLOSED), 2, "use boxes or hulls"},
-    [OUTLINE_CYLINDER] = {HAS(KEY_RADIUS) | HAS(KEY_HEIGHT), HAS(KEY_AXIS), 3,
-                          "use a \"circle\", \"box\" or \"capsule\"", true},
-    [OUTLINE_HULL] = {HAS(KEY_VERTICES), HAS(KEY_AXIS), 3, "use a \"polygon\""}};
+    [OUTLINE_POINT] = {.needs = 0},
+    [OUTLINE_BALL] = {.needs = HAS(KEY_RADIUS), .has_corner = true},
+    [OUTLINE_BOX] = {.needs = HAS(KEY_SIZE), .allows = HAS(KEY_AXIS), .has_corner = true},
+    [OUTLINE_SEGMENT] = {.needs = HAS(KEY_FROM) | HAS(KEY_TO),
+                         .only_in = 2,
+                         .otherwise = "a \"radius\" makes a capsule"},
+    [OUTLINE_CAPSULE] = {.needs = HAS(KEY_FROM) | HAS(KEY_TO) | HAS(KEY_RADIUS)},
+    [OUTLINE_POLYGON] = {.needs = HAS(KEY_VERTICES), .only_in = 2, .otherwise = "use a \"hull\""},
+    [OUTLINE_POLYLINE] = {.needs = HAS(KEY_VERTICES),
+                          .allows = HAS(KEY_CLOSED),
+                          .only_in = 2,
+                          .otherwise = "use boxes or hulls"},
+    [OUTLINE_CYLINDER] = {.needs = HAS(KEY_RADIUS) | HAS(KEY_HEIGHT),
+                          .allows = HAS(KEY_AXIS),
+                          .only_in = 3,
+                          .otherwise = "use a \"circle\", \"box\" or \"capsule\"",
+                          .has_corner = true},
+    [OUTLINE_HULL] = {.needs = HAS(KEY_VERTICES),
+                      .allows = HAS(KEY_AXIS),
+                      .only_in = 3,
+                      .otherwise = "use a \"polygon\""}};
 
 static KeySet keys_given(const Json *const keys[BODY_KEY_COUNT]) {
     KeySet given = 0;
