@@ -1,38 +1,97 @@
 # make          build/collsim and build/libcollsim.a
 # make demo     run an example
 # make test     run the tests
+# make install  into PREFIX, by default /usr/local
 # The other targets are in tools/make/, one file to a subject.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
+
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+CJSON_CFLAGS := $(shell $(PKG_CONFIG) --cflags libcjson 2>/dev/null)
+CJSON_LIBS := $(shell $(PKG_CONFIG) --libs libcjson 2>/dev/null || echo -lcjson)
+
+# A fused, reordered or widened operation would change the log, so these follow the user's flags.
+# FMA is switched off outright because gcc 12's vectoriser fuses in spite of -ffp-contract.
+EXACT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno
+ifneq ($(filter x86_64-% amd64-% i386-% i586-% i686-%,$(MACHINE)),)
+EXACT_MATH += -msse2 -mfpmath=sse -mno-fma -mno-fma4 -mno-avx512f
+endif
+# No later flag undoes these: they link in code that flushes tiny numbers to zero.
+exact = $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations,$(1)))
+override LDFLAGS := $(call exact,$(LDFLAGS))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-# These come after the user's CFLAGS: a fused or reordered operation would change the log.
-EXACT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno
-ALL_CPPFLAGS = -Iinclude -Isrc -I$(BUILD)/generated -D_XOPEN_SOURCE=700 $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS) $(EXACT_MATH)
-LIBS = -lcjson -lm -pthread
+ALL_CPPFLAGS = -Iinclude -Isrc -I$(BUILD)/generated -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
+	$(patsubst -I%,-isystem %,$(CJSON_CFLAGS)) $(CPPFLAGS)
+ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(call exact,$(CFLAGS)) $(EXACT_MATH)
+LIBS = $(CJSON_LIBS) -lm -pthread
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
 
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
 LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(wildcard src/*/*.c)))
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+# All of the library with its inner names visible, for the command, the tests and the tools.
+INTERNALS := $(BUILD)/libinternals.a
 
-.PHONY: all clean
+# For a make within a make: every CPU, unless the user has said how many.
+CPUS = $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CPUS))
+
+.PHONY: all demo clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/collsim $(BUILD)/libcollsim.a
 
-$(BUILD)/collsim: $(call objects,$(CLI_SOURCES)) $(BUILD)/libcollsim.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+$(BUILD)/collsim: $(call objects,$(CLI_SOURCES)) $(INTERNALS)
+	$(LINK) $(LIBS)
 
-$(BUILD)/libcollsim.a: $(call objects,$(LIB_SOURCES))
+$(INTERNALS): $(call objects,$(LIB_SOURCES))
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/obj/%.o: %.c
+# The installed library is one object in which only collsim_* is global, so that no name of ours
+# can clash with one in a user's program.
+$(BUILD)/libcollsim.a: $(call objects,$(wildcard src/api/*.c)) $(INTERNALS)
+ifneq ($(findstring darwin,$(MACHINE)),)
+	$(CC) -r -nostdlib -Wl,-exported_symbol,'_collsim_*' -o $(BUILD)/obj/collsim.o $^
+else
+	$(CC) -r -nostdlib $(MERGE_FLAGS) -o $(BUILD)/obj/collsim.o $^
+	$(OBJCOPY) --wildcard --keep-global-symbol='collsim_*' $(BUILD)/obj/collsim.o
+endif
+	$(RM) $@
+	$(AR) qcs $@ $(BUILD)/obj/collsim.o
+
+# Under link-time optimisation that object must be made of machine code, which gcc needs telling.
+MERGE_FLAGS = $(filter -m32 -m64,$(CFLAGS)) $(if $(filter -flto%,$(CFLAGS)),$(ALL_CFLAGS) \
+	$(if $(findstring clang,$(shell $(CC) --version)),,-flinker-output=nolto-rel))
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+# Rewritten when the compiler or its flags change, which rebuilds everything.
+export SETTINGS := $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)
+export CC CPPFLAGS LDFLAGS PKG_CONFIG
+ifneq ($(SETTINGS),$(shell cat $(BUILD)/settings 2>/dev/null))
+$(BUILD)/settings: FORCE
+endif
+$(BUILD)/settings:
+	@tools/needs.sh cc cjson
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$SETTINGS" >$@
+
+DEMO := scenarios/cradle.json
+demo:
+	@tools/needs.sh --install cc cjson
+	@echo "Building $(BUILD)/collsim"
+	@$(MAKE) $(IN_PARALLEL) -s $(BUILD)/collsim
+	$(BUILD)/collsim $(DEMO) --skip-empty --precision 6
+	@echo
+	@echo "To watch it: $(BUILD)/collsim render $(DEMO) -o demo.html"
 
 clean:
 	$(RM) -r $(BUILD)

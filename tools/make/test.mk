@@ -1,17 +1,45 @@
+# make test           build and run the tests, installing cJSON and Check if they are missing
+# make test-sanitize  the same under AddressSanitizer and UndefinedBehaviorSanitizer
+#
 # Each tests/FOLDER/test_NAME.c is a Check program of its own, built as build/tests/FOLDER/test_NAME
 # with tests/support/ and the other C files of its folder.
 
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/test_*.c)))
 test_helpers = $(filter-out tests/$(1)test_%,$(wildcard tests/$(1)*.c)) $(wildcard tests/support/*.c)
+# Folders of scenarios for `collsim test`.
+TEST_SCENARIOS := scenarios tests/cases
 
-.PHONY: test
-test: all $(TEST_PROGRAMS)
-	@for program in $(TEST_PROGRAMS); do COLLSIM=$(BUILD)/collsim $$program || exit; done
+CHECK_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags check 2>/dev/null))
+CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check 2>/dev/null || echo -lcheck)
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-$(BUILD)/obj/tests/%.o: ALL_CPPFLAGS += -Itests
+.PHONY: test test-sanitize test-programs
+test:
+	@tools/needs.sh --install cc cjson check
+	@echo "Building the tests in $(BUILD)/"
+	@$(MAKE) $(IN_PARALLEL) -s test-programs
+	@COLLSIM=$(BUILD)/collsim tests/run.sh $(CPUS) $(TEST_PROGRAMS) $(TEST_SCENARIOS)
+
+test-sanitize:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
+		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)'
+
+test-programs: all $(TEST_PROGRAMS) $(BUILD)/tests/manual
+
+$(BUILD)/obj/tests/%.o: ALL_CPPFLAGS += -Itests $(CHECK_CFLAGS)
+
+# The command, with an allocator that fails on request. Apple's linker cannot wrap functions.
+ifeq ($(findstring darwin,$(MACHINE)),)
+test-programs: $(BUILD)/tests/collsim-failing
+else
+TEST_PROGRAMS := $(filter-out %/test_out_of_memory,$(TEST_PROGRAMS))
+endif
+$(BUILD)/tests/collsim-failing: $(call objects,$(CLI_SOURCES) tests/allocator/failing.c) $(INTERNALS)
+	@mkdir -p $(@D)
+	$(LINK) $(foreach name,malloc calloc realloc aligned_alloc strdup free,-Wl,--wrap=$(name)) $(LIBS)
 
 .SECONDEXPANSION:
 $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o \
-		$$(call objects,$$(call test_helpers,$$(dir $$*))) $(BUILD)/libcollsim.a
+		$$(call objects,$$(call test_helpers,$$(dir $$*))) $(INTERNALS)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs check) $(LIBS)
+	$(LINK) $(CHECK_LIBS) $(LIBS)

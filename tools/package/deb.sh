@@ -1,0 +1,48 @@
+#!/bin/sh
+# Usage: tools/package/deb.sh BUILD VERSION
+#
+# For `make deb`: packs a finished build as BUILD/collsim_VERSION_ARCHITECTURE.deb.
+set -eu
+build=$1 version=$2
+umask 022
+
+if ! command -v dpkg-shlibdeps >/dev/null; then
+    echo "make deb needs Debian's dpkg-dev package" >&2
+    exit 1
+fi
+architecture=$(dpkg-architecture --query DEB_HOST_ARCH)
+name=${DEBFULLNAME:-$(git config user.name 2>/dev/null || id -un)}
+email=${DEBEMAIL:-$(git config user.email 2>/dev/null || echo "$(id -un)@localhost")}
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+root=$work/debian/collsim
+
+DESTDIR=$root PREFIX=/usr BINDIR=/usr/bin LIBDIR=/usr/lib INCLUDEDIR=/usr/include \
+    DATADIR=/usr/share MANDIR=/usr/share/man BASHDIR=/usr/share/bash-completion/completions \
+    ZSHDIR=/usr/share/zsh/vendor-completions \
+    tools/package/install.sh install "$build" "$version" >/dev/null
+strip "$root/usr/bin/collsim"
+strip --strip-debug "$root/usr/lib/libcollsim.a"
+gzip -9n "$root/usr/share/man/man1/collsim.1"
+
+mkdir "$root/DEBIAN"
+touch "$work/debian/control" # dpkg-shlibdeps wants one
+depends=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/collsim")
+(cd "$root" && find usr -type f -exec md5sum {} + | sort -k 2) >"$root/DEBIAN/md5sums"
+cat >"$root/DEBIAN/control" <<EOF
+Package: collsim
+Version: $version
+Architecture: $architecture
+Maintainer: $name <$email>
+Installed-Size: $(du -ks "$root/usr" | cut -f 1)
+Depends: ${depends#shlibs:Depends=}
+Suggests: python3-matplotlib, libcjson-dev
+Section: science
+Priority: optional
+Description: deterministic batch collision simulator
+ Simulates 2D and 3D bodies described in JSON and logs each collision at its
+ exact time, with the same bytes on every machine. Includes commands for
+ regression tests, parameter sweeps and replays, and a static C library.
+EOF
+dpkg-deb --root-owner-group --build "$root" "$build/collsim_${version}_$architecture.deb"

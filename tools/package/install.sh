@@ -1,0 +1,67 @@
+#!/bin/sh
+# Usage: tools/package/install.sh install|uninstall BUILD VERSION
+#
+# For `make install` and `make uninstall`, which set DESTDIR, PREFIX and the other folders. One list
+# of files serves both.
+set -eu
+action=$1 build=$2 version=$3
+DESTDIR=${DESTDIR:-}
+umask 022
+
+pkg_config_file() {
+    spaces='s/ /\\ /g'
+    cat <<EOF
+prefix=$(printf '%s\n' "$PREFIX" | sed "$spaces")
+libdir=$(printf '%s\n' "$LIBDIR" | sed "$spaces")
+includedir=$(printf '%s\n' "$INCLUDEDIR" | sed "$spaces")
+
+Name: collsim
+Description: Deterministic collision simulation
+Version: $version
+Requires: libcjson
+Cflags: -I\${includedir}
+Libs: -L\${libdir} -lcollsim -lm -pthread
+EOF
+}
+
+# place MODE SOURCE TARGET
+place() {
+    echo "$action $DESTDIR$3"
+    if [ "$action" = install ]; then
+        mkdir -p "$(dirname "$DESTDIR$3")"
+        install -m "$1" "$2" "$DESTDIR$3"
+    else
+        rm -f "$DESTDIR$3"
+    fi
+}
+
+# place_folder SOURCE TARGET
+place_folder() {
+    (cd "$1" && find . -type f) | sort | while read -r file; do
+        place 644 "$1/$file" "$2/${file#./}"
+    done
+}
+
+pc=$(mktemp)
+trap 'rm -f "$pc"' EXIT
+pkg_config_file >"$pc"
+
+place 755 "$build/collsim" "$BINDIR/collsim"
+place 755 tools/plot.py "$BINDIR/collsim-plot"
+place 644 "$build/libcollsim.a" "$LIBDIR/libcollsim.a"
+place 644 "$pc" "$LIBDIR/pkgconfig/collsim.pc"
+place_folder include/collsim "$INCLUDEDIR/collsim"
+place 644 tools/package/collsim.1 "$MANDIR/man1/collsim.1"
+place 644 tools/package/collsim.bash "$BASHDIR/collsim"
+place 644 tools/package/collsim.zsh "$ZSHDIR/_collsim"
+place 644 docs/scenario.schema.json "$DATADIR/collsim/scenario.schema.json"
+place_folder scenarios "$DATADIR/collsim/scenarios"
+place 644 README.md "$DATADIR/doc/collsim/README.md"
+place_folder docs "$DATADIR/doc/collsim/docs"
+
+# Only our own folders go, and only if nobody has put anything else in them.
+if [ "$action" = uninstall ]; then
+    for folder in "$INCLUDEDIR/collsim" "$DATADIR/collsim" "$DATADIR/doc/collsim"; do
+        find "$DESTDIR$folder" -depth -type d -exec rmdir {} + 2>/dev/null || true
+    done
+fi
