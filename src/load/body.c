@@ -1,7 +1,7 @@
 // Reads one body's keys, with those that it takes from `defaults`, into a Template.
 #include "load/loader.h"
 
-#include "load/utf8.h"
+#include "base/utf8.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "load/message.h"
 
-#include "load/utf8.h"
+#include "base/utf8.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

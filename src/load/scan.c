@@ -1,7 +1,7 @@
 #include "load/scan.h"
 
+#include "base/utf8.h"
 #include "load/message.h"
-#include "load/utf8.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Names the things that people write in place of JSON.
 #include "load/scan.h"
 
+#include "base/utf8.h"
 #include "load/message.h"
-#include "load/utf8.h"
 
 #include <string.h>
 

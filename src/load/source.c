@@ -1,7 +1,7 @@
 #include "load/source.h"
 
+#include "base/utf8.h"
 #include "load/message.h"
-#include "load/utf8.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // `tiles`: maps drawn in characters.
 #include "load/loader.h"
 
-#include "load/utf8.h"
+#include "base/utf8.h"
 
 typedef struct {
     uint32_t character;

@@ -1,5 +1,7 @@
 #include "log/encoding.h"
 
+#include "base/utf8.h"
+
 #include <string.h>
 
 static bool starts_with(const unsigned char *bytes, size_t count, const char *prefix) {
@@ -37,26 +39,9 @@ static Character decode_windows_1252(unsigned char byte) {
 }
 
 static Character decode_utf8(const unsigned char *bytes, size_t count) {
-    static const uint32_t least_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (bytes[0] < 0x80)
-        return (Character){bytes[0], 1, NULL};
-
-    size_t size = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    bool valid = bytes[0] >= 0xc0 && bytes[0] < 0xf8 && size <= count;
-    uint32_t code = bytes[0] & (0x7fU >> size);
-    for (size_t i = 1; valid && i < size; i++) {
-        valid = (bytes[i] & 0xc0) == 0x80;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    if (!valid || code < least_code[size] || code > 0x10ffff || encoding_is_surrogate(code))
-        return decode_windows_1252(bytes[0]);
-    return (Character){code, size, NULL};
-}
-
-uint32_t encoding_join_surrogates(uint32_t high, uint32_t low) {
-    if (high >> 10 != 0xd800 >> 10 || low >> 10 != 0xdc00 >> 10)
-        return 0;
-    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+    uint32_t code;
+    size_t size = utf8_decode((const char *)bytes, count, &code);
+    return size ? (Character){code, size, NULL} : decode_windows_1252(bytes[0]);
 }
 
 static uint32_t utf16_unit(Encoding encoding, const unsigned char *bytes) {
@@ -68,9 +53,9 @@ static Character decode_utf16(Encoding encoding, const unsigned char *bytes, siz
     if (count < 2)
         return (Character){0, count, "the file is cut short in the middle of a character"};
     uint32_t code = utf16_unit(encoding, bytes);
-    if (!encoding_is_surrogate(code))
+    if (!is_high_surrogate(code) && !is_low_surrogate(code))
         return (Character){code, 2, NULL};
-    code = count < 4 ? 0 : encoding_join_surrogates(code, utf16_unit(encoding, bytes + 2));
+    code = count < 4 ? 0 : join_surrogates(code, utf16_unit(encoding, bytes + 2));
     return code ? (Character){code, 4, NULL} : (Character){0, 2, "this is not valid UTF-16"};
 }
 
@@ -80,13 +65,4 @@ Character encoding_decode(Encoding encoding, const unsigned char *bytes, size_t 
     if (character.code == 0 && !character.flaw)
         character.flaw = "a zero byte: the file is damaged, or is not text";
     return character;
-}
-
-size_t encoding_put_utf8(uint32_t code, unsigned char out[LONGEST_CHARACTER]) {
-    static const unsigned char lead[] = {[1] = 0, [2] = 0xc0, [3] = 0xe0, [4] = 0xf0};
-    size_t size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = size - 1; i > 0; i--, code >>= 6)
-        out[i] = (unsigned char)(0x80 | (code & 0x3f));
-    out[0] = (unsigned char)(lead[size] | code);
-    return size;
 }

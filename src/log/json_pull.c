@@ -1,6 +1,6 @@
 #include "log/json_pull.h"
 
-#include "log/encoding.h"
+#include "base/utf8.h"
 #include "log/numeral.h"
 
 #include <string.h>
@@ -52,12 +52,12 @@ static bool read_escape(TextStream *stream, uint32_t *code, Error *error) {
         return json_unexpected(stream, "an escape such as \\n or \\u00e9", error);
     if (!read_hex(stream, code, error))
         return false;
-    if (encoding_is_surrogate(*code)) {
+    if (is_high_surrogate(*code) || is_low_surrogate(*code)) {
         uint32_t low = 0;
         if (text_stream_accept(stream, '\\') && text_stream_accept(stream, 'u') &&
             !read_hex(stream, &low, error))
             return false;
-        *code = encoding_join_surrogates(*code, low);
+        *code = join_surrogates(*code, low);
     }
     if (*code == 0 && text_stream_peek(stream) == EOF)
         return json_unexpected(stream, "the rest of a string", error);
@@ -72,16 +72,16 @@ static bool read_string(TextStream *stream, char text[JSON_WORD_SIZE], bool *fit
     while (!text_stream_accept(stream, '"')) {
         if (text_stream_peek(stream) < ' ')
             return json_unexpected(stream, "a closing quote", error);
-        unsigned char bytes[LONGEST_CHARACTER] = {(unsigned char)text_stream_take(stream)};
+        char bytes[UTF8_LONGEST] = {(char)text_stream_take(stream)};
         size_t size = 1;
         if (bytes[0] == '\\') {
             uint32_t code = 0;
             if (!read_escape(stream, &code, error))
                 return false;
-            size = encoding_put_utf8(code, bytes);
+            size = utf8_encode(code, bytes);
         }
         for (size_t i = 0; i < size && length < JSON_WORD_SIZE; i++)
-            text[length++] = (char)bytes[i];
+            text[length++] = bytes[i];
     }
     *fits = length < JSON_WORD_SIZE;
     text[*fits ? length : 0] = '\0';

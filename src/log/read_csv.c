@@ -90,11 +90,6 @@ bool csv_log_open(CsvLog *log, TextStream *stream, LogFacts *facts, Error *error
     return !log->other_columns.failed || OUT_OF_MEMORY(error);
 }
 
-// Without the apostrophe that keeps a spreadsheet from running it as a formula.
-static const char *unguarded(const char *text) {
-    return text + (text[0] == '\'' && text[1] && strchr("=+-@", text[1]));
-}
-
 static bool read_field(CsvLog *log, Field field, const CsvCell *cell, Error *error) {
     FieldValue *value = &log->record.values[field];
     if (!*cell->text)
@@ -102,7 +97,7 @@ static bool read_field(CsvLog *log, Field field, const CsvCell *cell, Error *err
                         log_field_names[field]);
     if (!log_field_is_text(field))
         return csv_number(log->table, cell, &value->number, error) == CSV_NUMBER;
-    value->text = field == FIELD_EVENT ? log_event_named(cell->text) : unguarded(cell->text);
+    value->text = field == FIELD_EVENT ? log_event_named(cell->text) : log_unguarded(cell->text);
     return value->text || csv_fail(log->table, cell, error, UNKNOWN_EVENT, cell->text);
 }
 

@@ -137,11 +137,9 @@ static bool read_version(JsonLog *log, Error *error) {
                                                 "this log is of a later version; upgrade collsim"));
 }
 
-// A scenario has "bodies" and "frames" too, and is easily named by mistake.
 static bool not_a_log(const JsonLog *log, Error *error) {
     return TEXT_FAIL(log->stream, log->header.place, error,
-                     "this is not a log, which has a list of \"frames\"; if it is a scenario, run "
-                     "it first");
+                     "this is not a log, which has a list of \"frames\"; " IF_A_SCENARIO);
 }
 
 static bool step_header(JsonLog *log, Error *error) {

@@ -33,7 +33,7 @@ static bool read_value(JsonRecord *into, TextStream *stream, const RecordKey *ke
     TextPlace place = stream->place;
     if (!json_pull_string(stream, text, error))
         return false;
-    value->text = key->first == FIELD_EVENT ? log_event_named(text) : text;
+    value->text = key->first == FIELD_EVENT ? log_event_named(text) : log_unguarded(text);
     return value->text || TEXT_FAIL(stream, place, error, UNKNOWN_EVENT, text);
 }
 
@@ -62,8 +62,9 @@ bool json_record_read(JsonRecord *into, TextStream *stream, RecordKind kind, Fie
         ok = read_member(into, stream, &object, wanted, error);
     for (const RecordKey *key = log_record_keys(kind); ok && key->name; key++)
         if (log_key_fields(key) & wanted && !log_record_has(&into->record, key->first))
-            return TEXT_FAIL(stream, place, error, "this record of %s has no \"%s\"",
-                             log_record_names[kind], key->name);
+            return TEXT_FAIL(stream, place, error, "this record of %s has no \"%s\"%s",
+                             log_record_names[kind], key->name,
+                             kind == RECORD_BODIES ? "; " IF_A_SCENARIO : "");
     into->record.fields &= wanted;
     return ok;
 }

@@ -5,6 +5,9 @@
 #include "log/json_pull.h"
 #include "log/log_record.h"
 
+// A scenario has "bodies" and "frames" too, and is easily named by mistake.
+#define IF_A_SCENARIO "if this is a scenario, run it first"
+
 // A record and the room for its text.
 typedef struct {
     LogRecord record;

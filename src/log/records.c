@@ -114,7 +114,7 @@ void add_totals(Text *text, const Style *style, Spelt stamp, const Totals *total
     end_record(text, style);
 }
 
-void add_body(Text *text, const Style *style, const Body *body) {
+void add_body_record(Text *text, const Style *style, const Body *body) {
     BodyType type = body->traits->type;
     Vec size = vec_scale(body->form->shape.half, 2);
     add_either(text, style, "", ",{\"id\":");

@@ -27,7 +27,7 @@ void add_contact(Text *text, const Style *style, const Scenario *scenario, int64
                  const Contact *contact);
 void add_state(Text *text, const Style *style, Spelt stamp, Spelt id, const BodyState *state);
 void add_totals(Text *text, const Style *style, Spelt stamp, const Totals *totals);
-void add_body(Text *text, const Style *style, const Body *body);
+void add_body_record(Text *text, const Style *style, const Body *body);
 
 // The members that open and close a JSON log.
 void add_json_header(Text *text, const Style *style, const Scenario *scenario);

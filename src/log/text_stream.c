@@ -1,5 +1,6 @@
 #include "log/text_stream.h"
 
+#include "base/utf8.h"
 #include "log/encoding.h"
 
 #include <errno.h>
@@ -62,8 +63,8 @@ static size_t decode_piece(TextSource *source) {
         bool ends_crlf = source->after_return && character.code == '\n';
         source->after_return = character.code == '\r';
         if (!character.flaw && !ends_crlf)
-            length += encoding_put_utf8(source->after_return ? '\n' : character.code,
-                                        source->decoded + length);
+            length += utf8_encode(source->after_return ? '\n' : character.code,
+                                  (char *)source->decoded + length);
     }
     return length;
 }
@@ -81,7 +82,9 @@ bool text_stream_refill(TextStream *stream) {
 
 static bool cannot_read(const char *name, int cause, Error *error) {
     Status status = cause == ENOMEM ? STATUS_UNFINISHED : STATUS_BAD_INPUT;
-    return FAIL(error, status, "cannot read %s: %s", name, strerror(cause));
+    char reason[128];
+    return FAIL(error, status, "cannot read %s: %s", name,
+                strerror_r(cause, reason, sizeof reason) == 0 ? reason : "unknown error");
 }
 
 TextStream *text_stream_borrow(FILE *file, const char *name, Error *error) {

@@ -156,7 +156,7 @@ static void add_body_item(Text *text, const void *context, size_t rank) {
     if (body->traits->wall || !is_selected(writer, rank))
         return;
     size_t start = text->length;
-    add_body(text, &writer->style, body);
+    add_body_record(text, &writer->style, body);
     if (writer->options.format == LOG_JSONL && !text->failed) { // a line each, not a comma
         memmove(text->bytes + start, text->bytes + start + 1, text->length - start - 1);
         text->bytes[text->length - 1] = '\n';

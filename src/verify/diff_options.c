@@ -1,17 +1,15 @@
 #include "verify/diff_options.h"
 
 #include "base/glob.h"
-#include "load/json.h"
+#include "load/message.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define COUNTING_FIELDS (FIELD_BIT(FIELD_FRAME) | FIELD_BIT(FIELD_BODIES) | FIELD_BIT(FIELD_HITS))
 
 static bool unknown_field(const char *name, size_t length, Error *error) {
     static const char *const vectors[] = {"point", "normal", "position", "velocity", "momentum"};
-    Phrase word;
-    (void)snprintf(word.text, sizeof word.text, "%.*s", (int)length, name);
+    Phrase word = phrase("%.*s", (int)length, name);
     Phrase hint = did_you_mean(word.text, log_field_names, FIELDS);
     if (!*hint.text)
         hint = did_you_mean(word.text, vectors, COUNT_OF(vectors));

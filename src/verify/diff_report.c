@@ -10,6 +10,20 @@ static bool counts(const Diff *diff, RecordKind kind) {
     return diff->kinds & RECORD_BIT(kind);
 }
 
+// Of the counts alone.
+static Tally sum_of_tallies(const Diff *diff) {
+    Tally sum = {0};
+    for (int kind = 0; kind < RECORD_KINDS; kind++) {
+        if (!counts(diff, kind))
+            continue;
+        sum.matched += diff->tallies[kind].matched;
+        sum.changed += diff->tallies[kind].changed;
+        for (int side = 0; side < SIDES; side++)
+            sum.unmatched[side] += diff->tallies[kind].unmatched[side];
+    }
+    return sum;
+}
+
 static const LogRecord *either_record(const Difference *difference) {
     return difference->records[difference->records[SIDE_A] ? SIDE_A : SIDE_B];
 }
@@ -82,6 +96,8 @@ static void add_notes(const Diff *diff, Text *out) {
                      a->summary[SUMMARY_FRAMES], b->summary[SUMMARY_FRAMES]);
     for (int side = 0; side < SIDES; side++)
         add_skips(diff, side, out);
+    if (sum_of_tallies(diff).matched == 0 && diff_is_same(diff))
+        text_add(out, "no record was compared\n");
 }
 
 static void add_field_after(Text *out, const char *words, const LogRecord *record, Field field) {
@@ -219,16 +235,25 @@ static void add_json_kind(const Diff *diff, RecordKind kind, Text *out) {
     text_add_char(out, '}');
 }
 
-void diff_write_json(const Diff *diff, Text *out) {
-    Tally sum = {0};
-    for (int kind = 0; kind < RECORD_KINDS; kind++) {
-        if (!counts(diff, kind))
+static void add_json_notes(const Diff *diff, Text *out) {
+    Text notes = {0};
+    add_notes(diff, &notes);
+    text_add(out, ",\"notes\":[");
+    for (size_t start = 0, i = 0; i < notes.length; i++) {
+        if (notes.bytes[i] != '\n')
             continue;
-        sum.matched += diff->tallies[kind].matched;
-        sum.changed += diff->tallies[kind].changed;
-        for (int side = 0; side < SIDES; side++)
-            sum.unmatched[side] += diff->tallies[kind].unmatched[side];
+        notes.bytes[i] = '\0';
+        text_add(out, start > 0 ? "," : "");
+        text_add_json(out, notes.bytes + start);
+        start = i + 1;
     }
+    text_add_char(out, ']');
+    out->failed |= notes.failed;
+    text_free(&notes);
+}
+
+void diff_write_json(const Diff *diff, Text *out) {
+    Tally sum = sum_of_tallies(diff);
     text_format(out, "{\"same\":%s,", diff_is_same(diff) ? "true" : "false");
     add_json_counts(out, &sum);
     text_add(out, ",\"first\":");
@@ -236,12 +261,6 @@ void diff_write_json(const Diff *diff, Text *out) {
     for (int kind = 0; kind < RECORD_KINDS; kind++)
         if (counts(diff, kind))
             add_json_kind(diff, kind, out);
-
-    Text notes = {0};
-    add_notes(diff, &notes);
-    text_add(out, ",\"notes\":");
-    text_add_json(out, text_string(&notes));
+    add_json_notes(diff, out);
     text_add(out, "}\n");
-    out->failed |= notes.failed;
-    text_free(&notes);
 }

@@ -1,5 +1,6 @@
 #include "verify/entry.h"
 
+#include "load/message.h"
 #include "log/format.h"
 
 #include <string.h>
@@ -108,8 +109,8 @@ static bool read_body_selector(const Entry *entry, Arena *arena, Selector *selec
         return false;
     selector->over = over;
 
-    if (frame && frames)
-        return JSON_FAIL(frames, error, "give \"frame\" or \"frames\", not both");
+    if (!json_not_both(frame, frames, error))
+        return false;
     if (frames)
         return read_frames(frames, selector, error);
     if (entry->values[ENTRY_OVER])

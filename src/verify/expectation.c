@@ -1,19 +1,12 @@
 #include "verify/expectation.h"
 
+#include "load/message.h"
 #include "log/format.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 // A glob may match a million bodies.
 enum { MOST_FAILURES_SHOWN = 7 };
-
-PlaceText place_text(Place place) {
-    PlaceText text;
-    (void)snprintf(text.text, sizeof text.text, place.line ? "%s:%" PRIu32 ":%" PRIu32 : "%s",
-                   place.file, place.line, place.column);
-    return text;
-}
 
 // Counts a failure and begins its line. False if enough have been shown.
 static bool begin_failure(Expectation *expectation, EntryKey key) {

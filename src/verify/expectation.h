@@ -38,10 +38,4 @@ void expectation_observe(Expectation *expectation, const Sim *sim);
 // After the last frame. Then `failure_count` is the verdict.
 void expectation_conclude(Expectation *expectation);
 
-// "FILE:LINE:COLUMN", or the file alone for text from the command line.
-typedef struct {
-    char text[ERROR_MESSAGE_SIZE / 2];
-} PlaceText;
-PlaceText place_text(Place place);
-
 #endif

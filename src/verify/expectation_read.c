@@ -1,6 +1,8 @@
 // The part of expectation.h that reads an entry and makes sure that it tests something.
 #include "verify/expectation.h"
 
+#include "load/message.h"
+
 #include <inttypes.h>
 
 static bool read_tolerance(Expectation *expectation, Error *error) {
@@ -37,10 +39,10 @@ static bool check_frames(const Expectation *expectation, const Warnings *warning
                          " would never be checked",
                          end, selector->first_frame);
     if (selector->last_frame != LAST_FRAME && selector->last_frame > end)
-        warnings_add(warnings,
-                     "%s: warning: the run ends with frame %" PRId64
-                     ", so the rest of \"frames\" is not checked; null stands for the last",
-                     place_text(json->place).text, end);
+        place_warning(json->place, warnings,
+                      "the run ends with frame %" PRId64
+                      ", so the rest of \"frames\" is not checked; null stands for the last",
+                      end);
     return true;
 }
 
@@ -48,8 +50,8 @@ static bool check_frames(const Expectation *expectation, const Warnings *warning
 static void warn_unless_matched(const Scenario *scenario, const char *glob, const Json *json,
                                 const Warnings *warnings) {
     if (!glob_matches_a_body(scenario, glob))
-        warnings_add(warnings, "%s: warning: %s matches no body in the whole run",
-                     place_text(json->place).text, quoted(glob).text);
+        place_warning(json->place, warnings, "%s matches no body in the whole run",
+                      quoted(glob).text);
 }
 
 static bool check_count(const Expectation *expectation, Error *error) {

@@ -1,5 +1,6 @@
 #include "verify/golden.h"
 
+#include "load/message.h"
 #include "verify/diff.h"
 #include "verify/scenario_paths.h"
 
@@ -24,9 +25,8 @@ static bool add_names(const Json *json, const char *const *names, int count, uns
     if (!json_string(json, &text, error))
         return false;
     do {
-        Phrase word;
         size_t length = strcspn(text, ", ");
-        (void)snprintf(word.text, sizeof word.text, "%.*s", (int)length, text);
+        Phrase word = phrase("%.*s", (int)length, text);
         int index = log_find_name(names, text, length);
         if (index >= 0)
             *set |= 1U << index;
@@ -112,6 +112,8 @@ bool golden_prepare(Golden *golden, const char *scenario_path, const Json *setti
     golden->diff.same_kinds = true;
     if (!read_settings(golden, settings, arena, error))
         return false;
+    if (golden->log.records == RECORD_BIT(RECORD_CONTACTS) && !golden->log.events)
+        return JSON_FAIL(settings, error, "a golden log of no events could never fail");
     golden->diff.use_summaries = golden->log.records == 0;
     return locate(golden, scenario_path, error);
 }

@@ -1,5 +1,7 @@
 #include "verify/scenario_paths.h"
 
+#include "load/message.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
@@ -19,7 +21,7 @@ static bool search(ScenarioPaths *paths, const char *folder, const Ancestor *anc
 static bool cannot_read(const char *path, Error *error) {
     if (errno == ENOMEM)
         return OUT_OF_MEMORY(error);
-    return FAIL(error, STATUS_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    return FAIL(error, STATUS_BAD_INPUT, "cannot read %s: %s", path, system_reason(errno).text);
 }
 
 static bool ends_with(const char *name, const char *suffix) {

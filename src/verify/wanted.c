@@ -6,7 +6,7 @@ static bool read_bound(const Json *json, bool whole, double *bound, Error *error
     if (!json || json->kind == JSON_NULL)
         return true;
     if (!whole)
-        return json_number(json, -INFINITY, INFINITY, bound, error);
+        return json_number(json, -LARGEST_NUMBER, LARGEST_NUMBER, bound, error);
     int64_t number = 0;
     bool ok = json_whole(json, 0, LARGEST_WHOLE, &number, error);
     *bound = (double)number;

@@ -1,4 +1,4 @@
-#include "load/utf8.h"
+#include "base/utf8.h"
 
 // By length: the least character that needs it, and the bits that mark its first byte.
 static const uint32_t LEAST_CODE[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -1,6 +1,6 @@
 // Just enough of Unicode to check text and to count its characters.
-#ifndef LOAD_UTF8_H
-#define LOAD_UTF8_H
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,6 +13,11 @@ static inline bool is_high_surrogate(uint32_t code) {
 }
 static inline bool is_low_surrogate(uint32_t code) {
     return code >= 0xdc00 && code < 0xe000;
+}
+// The character that a high and a low surrogate stand for, or 0 if they are not that.
+static inline uint32_t join_surrogates(uint32_t high, uint32_t low) {
+    bool paired = is_high_surrogate(high) && is_low_surrogate(low);
+    return paired ? 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00) : 0;
 }
 static inline bool is_control(uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code < 0xa0);
