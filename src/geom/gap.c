@@ -1,0 +1,82 @@
+// How far apart two shapes are, and in what direction.
+#include "geom/kernel.h"
+
+// Faces whose normals have a greater cosine (about a millionth of a radian) form no corner.
+#define SAME_FACE_COSINE (1 - 0x1p-40)
+
+// In slacks: the width up to which a pair is thin.
+#define THIN_WIDTH 4
+
+const Kernel *kernel_for(const Placement *pair) {
+    enum { BALL, BOX, OTHER_2D, OTHER_3D, FAMILIES };
+    static const int FAMILY[] = {
+        [SHAPE_BALL] = BALL,        [SHAPE_BOX] = BOX,           [SHAPE_POLYGON] = OTHER_2D,
+        [SHAPE_CAPSULE] = OTHER_3D, [SHAPE_CYLINDER] = OTHER_3D, [SHAPE_HULL] = OTHER_3D};
+    static const Kernel *const KERNELS[FAMILIES][FAMILIES] = {
+        [BALL] = {&BALL_KERNEL, &BOX_KERNEL, &POLYGON_KERNEL, &SOLID_KERNEL},
+        [BOX] = {&BOX_KERNEL, &BOX_KERNEL, &POLYGON_KERNEL, &SOLID_KERNEL},
+        [OTHER_2D] = {&POLYGON_KERNEL, &POLYGON_KERNEL, &POLYGON_KERNEL, NULL},
+        [OTHER_3D] = {&SOLID_KERNEL, &SOLID_KERNEL, NULL, &SOLID_KERNEL}};
+    return KERNELS[FAMILY[pair->a->kind]][FAMILY[pair->b->kind]];
+}
+
+void survey_add(Survey *survey, Gap face) {
+    for (int i = 0; i < survey->face_count; i++)
+        if (vec_dot(face.normal, survey->faces[i].normal) > SAME_FACE_COSINE) {
+            if (face.distance > survey->faces[i].distance)
+                survey->faces[i] = face;
+            return;
+        }
+    if (survey->face_count < MAX_NEAR_FACES)
+        survey->faces[survey->face_count++] = face;
+}
+
+Gap survey_lead(const Survey *survey) {
+    const Gap *lead = survey->face_count > 0 ? &survey->faces[0] : &survey->nearest;
+    for (int i = 1; i < survey->face_count; i++)
+        if (survey->faces[i].distance > lead->distance)
+            lead = &survey->faces[i];
+    return *lead;
+}
+
+// The order in which equally short ways out are preferred.
+static bool wins_tie(Vec a, Vec b) {
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(a.at[axis]) != fabs(b.at[axis]))
+            return fabs(a.at[axis]) > fabs(b.at[axis]);
+    for (int axis = 0; axis < 3; axis++)
+        if (a.at[axis] != b.at[axis])
+            return a.at[axis] > b.at[axis];
+    return false;
+}
+
+Gap gap_between(const Placement *pair) {
+    const Kernel *kernel = kernel_for(pair);
+    if (kernel == &BALL_KERNEL)
+        return balls_gap(pair);
+    Placement focused = pair_in_focus(pair);
+    Survey survey;
+    kernel->survey(&focused, &survey);
+    Gap lead = survey_lead(&survey), gap = {survey.nearest.distance, lead.normal};
+    bool deep = gap.distance < -focused.slack;
+    for (int i = 0; survey.face_count > 1 && i < survey.face_count; i++)
+        if ((deep || !is_behind(survey.faces[i], lead)) &&
+            wins_tie(survey.faces[i].normal, gap.normal))
+            gap.normal = survey.faces[i].normal;
+    return gap;
+}
+
+static double reach_between(const Placement *pair, Vec normal) {
+    return shape_reach(pair->a, normal) + shape_reach(pair->b, vec_negate(normal));
+}
+
+double gap_along(const Placement *pair, Vec normal) {
+    return vec_dot(pair->offset, normal) - reach_between(pair, normal);
+}
+
+bool pair_is_thin(const Placement *pair, Vec normal) {
+    double most = THIN_WIDTH * pair->slack;
+    if (shape_least_width(pair->a) > most || shape_least_width(pair->b) > most)
+        return false;
+    return reach_between(pair, normal) + reach_between(pair, vec_negate(normal)) <= most;
+}

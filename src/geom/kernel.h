@@ -1,0 +1,105 @@
+// How the queries are divided. Private to this folder.
+//
+// The offsets at which b overlaps a form one convex solid, their Minkowski difference, so every
+// query is about a point or a line and that solid. A kernel does the plain geometry for one family
+// of such solids. What counts as flush, closing or grazing is decided once, above the kernels.
+#ifndef GEOM_KERNEL_H
+#define GEOM_KERNEL_H
+
+#include "geom/core.h"
+#include "geom/query.h"
+
+enum { MAX_NEAR_FACES = 64 };
+
+typedef struct {
+    Gap nearest; // as found, with no regard to slack
+    // The flat faces whose gap is within slack of the nearest: one on a face, more at a corner.
+    int face_count;
+    Gap faces[MAX_NEAR_FACES];
+} Survey;
+
+typedef struct {
+    double time;
+    Vec normal;
+} Arrival;
+
+// A stretch of the line on which b moves.
+typedef struct {
+    Vec velocity;
+    double earliest, latest; // hints, which a kernel is free to ignore
+} Course;
+
+typedef struct {
+    void (*survey)(const Placement *pair, Survey *survey);
+    // When a line that is known to run through the solid enters it; infinite if that is too late.
+    Arrival (*arrival)(const Placement *pair, const Course *course);
+} Kernel;
+
+extern const Kernel BALL_KERNEL, BOX_KERNEL, POLYGON_KERNEL, SOLID_KERNEL;
+
+const Kernel *kernel_for(const Placement *pair);
+
+// Starts a survey with no faces.
+static inline void survey_begin(Survey *survey, Gap nearest) {
+    survey->nearest = nearest;
+    survey->face_count = 0;
+}
+
+// Adds a face, unless it is in effect one that is there already.
+void survey_add(Survey *survey, Gap face);
+
+// The face with the greatest gap or, where there is none, the nearest point.
+Gap survey_lead(const Survey *survey);
+
+// Whether `face` is the far side of something thin, seen from `lead`.
+static inline bool is_behind(Gap face, Gap lead) {
+    return vec_dot(face.normal, lead.normal) < -0.5 && face.distance < lead.distance;
+}
+
+static inline double closing_speed(Vec normal, Vec velocity) {
+    return -vec_dot(normal, velocity);
+}
+
+static inline double pair_rounding(const Placement *pair) {
+    return shape_rounding(pair->a) + shape_rounding(pair->b);
+}
+
+static inline Vec pair_half(const Placement *pair) {
+    return vec_add(pair->a->half, pair->b->half);
+}
+
+// The pair as it will be after moving for a time.
+static inline Placement pair_after(const Placement *pair, Vec velocity, double time) {
+    return (Placement){pair->a, pair->b, vec_add_scaled(pair->offset, velocity, time), pair->slack};
+}
+
+// At absurd speeds slack outgrows the shapes, and every path would be a graze. Decisions about
+// the pair's own form therefore use no more slack than a thousandth of its size.
+static inline Placement pair_in_focus(const Placement *pair) {
+    double most = vec_largest(pair_half(pair)) * 0x1p-10;
+    return (Placement){pair->a, pair->b, pair->offset, lesser(pair->slack, most)};
+}
+
+// The point of the cores' Minkowski difference that is furthest along a unit vector.
+static inline Vec pair_support(const Placement *pair, Vec direction) {
+    return vec_sub(core_support(pair->a, direction), core_support(pair->b, vec_negate(direction)));
+}
+
+// Where a point enters a ball about the origin; false if it passes by.
+bool ball_arrival(Vec offset, Vec velocity, double radius, Arrival *arrival);
+
+// Shortcuts for two balls. The sweep is false if it leaves the case to the general method.
+Gap balls_gap(const Placement *pair);
+bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *meeting);
+
+// When the distance first falls to `margin`, by steps that no convex shape can slip between.
+Arrival approach(const Placement *pair, const Course *course, double margin);
+
+// The gap between the shapes as they look along a unit vector: negative if b's path runs through
+// a. Beyond slack, only its sign is to be trusted.
+Gap silhouette_gap(const Placement *pair, Vec direction);
+
+// The meeting of a point or bare segment whose path is `side` from the silhouette's edge.
+Meeting graze(const Placement *pair, const Motion *motion, Gap side);
+
+#endif

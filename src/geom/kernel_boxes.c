@@ -1,0 +1,101 @@
+// A box and a box, ball or point: together they make one box, rounded by the ball.
+#include "geom/kernel.h"
+
+static Vec core_half(const Placement *pair) {
+    if (pair->a->kind == SHAPE_BALL)
+        return pair->b->half;
+    return pair->b->kind == SHAPE_BALL ? pair->a->half : pair_half(pair);
+}
+
+static double sign_of(double value) {
+    return value < 0 ? -1 : 1;
+}
+
+static Gap gap_to_box(Vec offset, Vec half, int dimensions) {
+    Vec excess = vec_sub(vec_abs(offset), half), outside = vec_zero();
+    int widest = 0, outside_count = 0;
+    for (int axis = 0; axis < dimensions; axis++) {
+        widest = excess.at[axis] > excess.at[widest] ? axis : widest;
+        outside.at[axis] = greater(excess.at[axis], 0) * sign_of(offset.at[axis]);
+        outside_count += excess.at[axis] > 0;
+    }
+    if (outside_count < 2)
+        return (Gap){excess.at[widest], vec_axis(widest, sign_of(offset.at[widest]))};
+    double distance = vec_length(outside);
+    return (Gap){distance, vec_divide(outside, distance)};
+}
+
+static void survey_boxes(const Placement *pair, Survey *survey) {
+    Vec half = core_half(pair);
+    double radius = pair->a->radius + pair->b->radius;
+    Gap core = gap_to_box(pair->offset, half, pair->a->dimensions);
+    survey_begin(survey, (Gap){core.distance - radius, core.normal});
+    for (int axis = 0; axis < pair->a->dimensions; axis++)
+        for (int side = 1; side >= -1; side -= 2) {
+            double gap = side * pair->offset.at[axis] - half.at[axis];
+            if (gap >= core.distance - pair->slack)
+                survey->faces[survey->face_count++] = (Gap){gap - radius, vec_axis(axis, side)};
+        }
+}
+
+static Arrival sharp_arrival(Vec offset, Vec velocity, Vec half) {
+    double latest = -INFINITY;
+    int last = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double speed = velocity.at[axis];
+        if (speed == 0)
+            continue;
+        double time = (-sign_of(speed) * half.at[axis] - offset.at[axis]) / speed;
+        last = time > latest ? axis : last;
+        latest = greater(time, latest);
+    }
+    return (Arrival){latest, vec_axis(last, -sign_of(velocity.at[last]))};
+}
+
+// For a while, one face, edge or corner of a box is the nearest to a moving point.
+typedef struct {
+    Vec offset, velocity; // of the point from that feature, on the axes on which it is outside
+    int axis_count;
+    double end;
+} Stage;
+
+static Stage stage_at(Vec offset, Vec velocity, Vec half, double time) {
+    Stage stage = {.end = INFINITY};
+    for (int axis = 0; axis < 3; axis++) {
+        double at = offset.at[axis], speed = velocity.at[axis], side = sign_of(at);
+        if (speed != 0) {
+            double far = sign_of(speed) * half.at[axis];
+            double enter = (-far - at) / speed, leave = (far - at) / speed;
+            if (time < leave)
+                stage.end = lesser(stage.end, time < enter ? enter : leave);
+            side = time < enter ? -sign_of(speed) : time < leave ? 0 : sign_of(speed);
+        } else if (fabs(at) <= half.at[axis]) {
+            side = 0;
+        }
+        if (side != 0) {
+            stage.offset.at[axis] = at - side * half.at[axis];
+            stage.velocity.at[axis] = speed;
+            stage.axis_count++;
+        }
+    }
+    return stage;
+}
+
+static Arrival boxes_arrival(const Placement *pair, const Course *course) {
+    enum { MAX_STAGES = 7 }; // each axis is entered once and left once
+    Arrival bound = sharp_arrival(pair->offset, course->velocity, pair_half(pair));
+    double radius = pair->a->radius + pair->b->radius, time = bound.time;
+    for (int i = 0; radius > 0 && i < MAX_STAGES && time < INFINITY; i++) {
+        Stage stage = stage_at(pair->offset, course->velocity, core_half(pair), time);
+        if (stage.axis_count < 2 && i == 0)
+            break;
+        Arrival arrival;
+        if (ball_arrival(stage.offset, stage.velocity, radius, &arrival) &&
+            arrival.time <= stage.end)
+            return arrival;
+        time = stage.end;
+    }
+    return bound;
+}
+
+const Kernel BOX_KERNEL = {survey_boxes, boxes_arrival};
