@@ -2,6 +2,8 @@
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "model/names.h"
+#include "verify/expectation.h"
+#include "verify/golden.h"
 #include "verify/scenario_paths.h"
 
 #include <inttypes.h>
@@ -50,12 +52,33 @@ static bool check_first_frame(const Arguments *arguments, const Scenario *scenar
     return true;
 }
 
+static bool check_tests(const char *path, const Loaded *loaded, const LoadOptions *options,
+                        Error *error) {
+    // They were written for the scenario as it stands.
+    if (options->frames || options->duration || options->dt || options->fps || options->set_count)
+        return true;
+    Arena arena = {0};
+    Golden golden = {0};
+    bool good = !loaded->golden || golden_prepare(&golden, path, loaded->golden, &arena, error);
+    if (loaded->expect)
+        JSON_EACH(entry, loaded->expect) {
+            Expectation expectation = {0};
+            good = good && expectation_read(&expectation, entry, &loaded->scenario, &arena,
+                                            &options->warnings, error);
+            expectation_free(&expectation);
+        }
+    golden_free(&golden);
+    arena_free(&arena);
+    return good;
+}
+
 static Status check_file(const Arguments *arguments, const LoadOptions *options, const char *path) {
     Loaded loaded;
     Error error;
     if (!load_file(&loaded, path, options, &error))
         return report_error(&error);
-    bool good = check_first_frame(arguments, &loaded.scenario, &error) &&
+    bool good = check_tests(path, &loaded, options, &error) &&
+                check_first_frame(arguments, &loaded.scenario, &error) &&
                 print_summary(path, &loaded.scenario, &error);
     loaded_free(&loaded);
     return good ? STATUS_OK : report_error(&error);

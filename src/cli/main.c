@@ -79,6 +79,7 @@ static const Command *take_command(char ***words) {
 }
 
 int main(int argc, char **argv) {
+    guard_standard_streams();
     char **words = argv + (argc > 0);
     if (words[0] && strcmp(words[0], "help") == 0)
         return (int)describe(find_command(words[1]) ? find_command(words[1]) : commands[0]);

@@ -16,6 +16,12 @@ enum { GRACE_SECONDS = 3 };
 
 static atomic_int caught_signal;
 
+void guard_standard_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 // Without SA_RESTART, so that a blocked read or write gives up.
 static void handle(int number, void (*handler)(int)) {
     struct sigaction action = {.sa_handler = handler};

@@ -4,6 +4,10 @@
 
 #include "base/error.h"
 
+// Plugs a standard descriptor that was closed, or the first file to be opened would take its place.
+// Using it still fails.
+void guard_standard_streams(void);
+
 // From now on Ctrl-C, SIGTERM, SIGHUP and a closed pipe do not end the process, but make
 // interrupted() true, so that a command can discard its outputs and return. Call it just before
 // opening the first output. A command that has not returned in a few seconds is ended anyway.
