@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: COLLSIM=build/collsim tests/run.sh JOBS SUITE...
 #
-# Runs each suite, a Check program or a folder for `collsim test`, and adds up the results. A suite
+# Runs each suite, a Check program or a path for `collsim test`, and adds up the results. A suite
 # that crashes or runs no test counts as a failure.
 set -eu
 
@@ -15,7 +15,7 @@ read_counts() {
 
 run_suite() {
     status=0
-    if [ -d "$1" ]; then
+    if [ -d "$1" ] || [ "${1%.json}" != "$1" ]; then
         said=$("$COLLSIM" test "$1" 2>&1) || status=$?
     else
         said=$(CK_VERBOSITY=normal "$1" 2>&1) || status=$?
