@@ -1,0 +1,73 @@
+# Made by `make manual` from the option tables in src/cli.
+# shellcheck disable=SC2207 # the words hold no spaces or wildcards
+_collsim() {
+    local current=$2 previous=$3 words choices=''
+    COMPREPLY=()
+    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+    case ${COMP_WORDS[1]} in
+    check)
+        words=' --set --frames --duration --dt --fps --quiet --help --version'
+        case $previous in
+        --set) return ;;
+        --frames) return ;;
+        --duration) return ;;
+        --dt) return ;;
+        --fps) return ;;
+        esac
+        ;;
+    test)
+        words=' --update --junit --tap --jobs --set --frames --duration --dt --fps --quiet --help --version'
+        case $previous in
+        --junit) words='' ;;
+        -j | --jobs) return ;;
+        --set) return ;;
+        --frames) return ;;
+        --duration) return ;;
+        --dt) return ;;
+        --fps) return ;;
+        esac
+        ;;
+    diff)
+        words=' --tolerance --relative --ignore --events --body --until --format --quiet --help --version'
+        case $previous in
+        --tolerance) return ;;
+        --relative) return ;;
+        --ignore) return ;;
+        --events) choices=' hit enter exit overlap rest release press jam all none' ;;
+        --body) return ;;
+        --until) return ;;
+        -f | --format) choices=' text json' ;;
+        esac
+        ;;
+    *)
+        words=' --output --format --save --log --events --body --every --skip-empty --precision --set --frames --duration --dt --fps --threads --stats --quiet --help --version'
+        case $previous in
+        -o | --output) words='' ;;
+        -f | --format) choices=' json jsonl csv' ;;
+        --save) words='' ;;
+        --log) choices=' contacts states totals bodies all none' ;;
+        --events) choices=' hit enter exit overlap rest release press jam all none' ;;
+        --body) return ;;
+        --every) choices=' last' ;;
+        --precision) return ;;
+        --set) return ;;
+        --frames) return ;;
+        --duration) return ;;
+        --dt) return ;;
+        --fps) return ;;
+        --threads) return ;;
+        esac
+        ;;
+    esac
+    if [[ $choices ]]; then
+        local last=${current##*,}
+        COMPREPLY=($(compgen -P "${current%"$last"}" -W "$choices" -- "$last"))
+    elif [[ $current == -* ]]; then
+        COMPREPLY=($(compgen -W "$words" -- "$current"))
+    else
+        ((COMP_CWORD == 1)) && COMPREPLY=($(compgen -W ' run check test diff' -- "$current"))
+        local file
+        while IFS= read -r file; do COMPREPLY+=("$file"); done < <(compgen -f -- "$current")
+    fi
+}
+complete -o filenames -F _collsim collsim

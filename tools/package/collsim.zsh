@@ -1,0 +1,74 @@
+#compdef collsim
+# Made by `make manual` from the option tables in src/cli.
+
+local -a subcommands=(
+    'run:simulate a scenario and write its log'
+    'check:validate and summarise scenarios without running them'
+    'test:check scenarios against their expectations and golden logs'
+    'diff:compare two logs'
+)
+((CURRENT == 2)) && _describe command subcommands
+
+case $words[2] in
+check)
+    _arguments -s -S '*:file:_files' \
+        '*--set=[set any value, as in gravity=\[0,-1.6\] or bodies.ball.mass=2; repeatable]:PATH=JSON: ' \
+        '*--frames=[run N frames]:N: ' \
+        '*--duration=[run for the time T, rounded up to whole frames]:T: ' \
+        '*--dt=[make each frame last T]:T: ' \
+        '*--fps=[make each frame last 1/N]:N: ' \
+        '*'{-q,--quiet}'[show no progress bar and no warnings]' \
+        '*'{-h,--help}'[show this help]' \
+        '*--version[show the version]'
+    ;;
+test)
+    _arguments -s -S '*:file:_files' \
+        '*--update[write the golden logs that are missing or no longer agree]' \
+        '*--junit=[also write the verdicts as JUnit XML]:FILE:_files' \
+        '*--tap[print the verdicts as TAP]' \
+        '*'{-j+,--jobs=}'[test N scenarios at a time (default\: one for each CPU)]:N: ' \
+        '*--set=[set any value, as in gravity=\[0,-1.6\] or bodies.ball.mass=2; repeatable]:PATH=JSON: ' \
+        '*--frames=[run N frames]:N: ' \
+        '*--duration=[run for the time T, rounded up to whole frames]:T: ' \
+        '*--dt=[make each frame last T]:T: ' \
+        '*--fps=[make each frame last 1/N]:N: ' \
+        '*'{-q,--quiet}'[show no progress bar and no warnings]' \
+        '*'{-h,--help}'[show this help]' \
+        '*--version[show the version]'
+    ;;
+diff)
+    _arguments -s -S '*:file:_files' \
+        '*--tolerance=[allow numbers, or one field, to differ by X; repeatable]:\[FIELD=\]X: ' \
+        '*--relative=[allow X times the value in LOG_A (with neither option, both are 1e-9)]:X: ' \
+        '*--ignore=[leave out a column such as nx, or a vector such as normal; repeatable]:FIELD: ' \
+        '*--events=[only these kinds of contact (default\: all)]:LIST:_values -s , list hit enter exit overlap rest release press jam all none' \
+        '*--body=[only records that involve a matching id; repeatable]:GLOB: ' \
+        '*--until=[only records up to the time T]:T: ' \
+        '*'{-f+,--format=}'[how to report (default\: text)]:text|json:_values choice text json' \
+        '*'{-q,--quiet}'[show no progress bar and no warnings]' \
+        '*'{-h,--help}'[show this help]' \
+        '*--version[show the version]'
+    ;;
+*)
+    _arguments -s -S '*:file:_files' \
+        '*'{-o+,--output=}'[write here, in the format of the extension, and not to standard output; KIND=FILE gives one kind of record its own file; repeatable]:FILE:_files' \
+        '*'{-f+,--format=}'[default\: by the extension, else json]:json|jsonl|csv:_values choice json jsonl csv' \
+        '*--save=[write the final state as a scenario]:FILE:_files' \
+        '*--log=[any of contacts (default), states, totals and bodies; or all or none]:LIST:_values -s , list contacts states totals bodies all none' \
+        '*--events=[any of hit, enter, exit, overlap, rest, release, press and jam; or all (default\: all but press)]:LIST:_values -s , list hit enter exit overlap rest release press jam all none' \
+        '*--body=[only records that involve a matching id, which is written as `a`; repeatable]:GLOB: ' \
+        '*--every=[states and totals at frame 0, every Nth frame and the last; or at the last alone]:N|last:_values choice last' \
+        '*--skip-empty[leave out frames with nothing to report]' \
+        '*--precision=[at most N significant digits (default\: as many as read back exactly)]:N: ' \
+        '*--set=[set any value, as in gravity=\[0,-1.6\] or bodies.ball.mass=2; repeatable]:PATH=JSON: ' \
+        '*--frames=[run N frames]:N: ' \
+        '*--duration=[run for the time T, rounded up to whole frames]:T: ' \
+        '*--dt=[make each frame last T]:T: ' \
+        '*--fps=[make each frame last 1/N]:N: ' \
+        '*--threads=[use at most N threads (default\: the usable CPUs); the output stays the same]:N: ' \
+        '*--stats[report each phase'\''s time and work on standard error]' \
+        '*'{-q,--quiet}'[show no progress bar and no warnings]' \
+        '*'{-h,--help}'[show this help]' \
+        '*--version[show the version]'
+    ;;
+esac
