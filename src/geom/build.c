@@ -18,11 +18,15 @@ bool draft_core(const Build *build, ShapeKind kind, size_t vertex_count, size_t 
     return true;
 }
 
+Vec bounding_center(const Vec *points, size_t count) {
+    Aabb box = {points[0], points[0]};
+    for (size_t i = 1; i < count; i++)
+        box = aabb_union(box, (Aabb){points[i], points[i]});
+    return vec_middle(box.min, box.max);
+}
+
 void center_vertices(Shape *shape, const Draft *draft) {
-    Aabb box = {draft->vertices[0], draft->vertices[0]};
-    for (uint32_t i = 1; i < draft->core->vertex_count; i++)
-        box = aabb_union(box, (Aabb){draft->vertices[i], draft->vertices[i]});
-    draft->core->center = vec_middle(box.min, box.max);
+    draft->core->center = bounding_center(draft->vertices, draft->core->vertex_count);
     for (uint32_t i = 0; i < draft->core->vertex_count; i++) {
         draft->vertices[i] = vec_sub(draft->vertices[i], draft->core->center);
         shape->half = vec_max(shape->half, vec_abs(draft->vertices[i]));

@@ -24,6 +24,8 @@ typedef struct {
 bool draft_core(const Build *build, ShapeKind kind, size_t vertex_count, size_t face_count,
                 Draft *draft);
 
+Vec bounding_center(const Vec *points, size_t count);
+
 // Moves the vertices so that their bounding box is centred, and records the centre and the box.
 void center_vertices(Shape *shape, const Draft *draft);
 

@@ -99,6 +99,9 @@ Arrival approach(const Placement *pair, const Course *course, double margin);
 // a. Beyond slack, only its sign is to be trusted.
 Gap silhouette_gap(const Placement *pair, Vec direction);
 
+// Improves on a gap between 3D cores, to within `tolerance`, with normals square to a unit vector.
+Gap widest_gap_across(const Placement *pair, Vec direction, Gap known, double tolerance);
+
 // The meeting of a point or bare segment whose path is `side` from the silhouette's edge.
 Meeting graze(const Placement *pair, const Motion *motion, Gap side);
 

@@ -1,13 +1,86 @@
-// Capsules, cylinders and hulls. So far they are surveyed as their bounding boxes.
-#include "geom/kernel.h"
+// A capsule, cylinder or hull and any other 3D shape.
+#include "geom/cylinder.h"
+#include "geom/gjk.h"
 
-static void survey_solids(const Placement *pair, Survey *survey) {
-    Shape a = {SHAPE_BOX, 3, 0, pair->a->half, NULL}, b = {SHAPE_BOX, 3, 0, pair->b->half, NULL};
-    BOX_KERNEL.survey(&(Placement){&a, &b, pair->offset, pair->slack}, survey);
+static const Face BOX_FACES[6] = {{{{1, 0, 0}}, 0},  {{{-1, 0, 0}}, 0}, {{{0, 1, 0}}, 0},
+                                  {{{0, -1, 0}}, 0}, {{{0, 0, 1}}, 0},  {{{0, 0, -1}}, 0}};
+
+// A few times the rounding of a distance.
+static double tolerance_of(const Placement *pair) {
+    return (vec_largest(pair->offset) + vec_largest(pair_half(pair))) * 0x1p-50;
 }
 
+static Gap solids_gap(const Placement *pair) {
+    bool curved = pair->a->kind == SHAPE_CYLINDER || pair->b->kind == SHAPE_CYLINDER;
+    Gap gap = (curved ? cylinder_gap : gjk_gap)(pair, tolerance_of(pair));
+    gap.distance -= pair_rounding(pair);
+    return gap;
+}
+
+// Adds the near faces of a or, with a `sign` of -1, of b.
+static void survey_faces(const Placement *pair, double sign, Survey *survey) {
+    const Shape *own = sign > 0 ? pair->a : pair->b, *other = sign > 0 ? pair->b : pair->a;
+    if (own->kind == SHAPE_BALL)
+        return;
+    const Face *faces = own->core ? own->core->faces : BOX_FACES;
+    uint32_t count = own->core ? own->core->face_count : 6;
+    Vec offset = vec_scale(pair->offset, sign);
+    Vec foremost = vec_add(offset, core_support(other, vec_scale(survey->nearest.normal, -sign)));
+    double rounding = pair_rounding(pair);
+    for (uint32_t i = 0; i < count; i++) {
+        Vec normal = faces[i].normal;
+        double level = (own->core ? faces[i].level : own->half.at[i / 2]) + rounding;
+        double least = survey->nearest.distance - pair->slack;
+        // Any one point of the other shape rules out most faces without a search.
+        if (vec_dot(normal, foremost) - level < least)
+            continue;
+        Vec deepest = vec_add(offset, core_support(other, vec_negate(normal)));
+        Gap gap = {vec_dot(normal, deepest) - level, vec_scale(normal, sign)};
+        if (gap.distance >= least)
+            survey_add(survey, gap);
+        if (gap.distance > survey->nearest.distance)
+            survey->nearest = gap;
+    }
+}
+
+// A face that was near a first estimate of the distance may be far from the final one.
+static void drop_far_faces(Survey *survey, double slack) {
+    int kept = 0;
+    for (int i = 0; i < survey->face_count; i++)
+        if (survey->faces[i].distance >= survey->nearest.distance - slack)
+            survey->faces[kept++] = survey->faces[i];
+    survey->face_count = kept;
+}
+
+// Where cores overlap, every way out around an axis may be as short as the one that was found.
+static void prefer_axes(const Placement *pair, Survey *survey) {
+    for (int i = 0; i < 6; i++) {
+        Gap gap = {gap_along(pair, BOX_FACES[i].normal), BOX_FACES[i].normal};
+        if (gap.distance >= survey->nearest.distance - pair->slack)
+            survey_add(survey, gap);
+    }
+}
+
+static void survey_solids(const Placement *pair, Survey *survey) {
+    survey_begin(survey, solids_gap(pair));
+    survey_faces(pair, 1, survey);
+    survey_faces(pair, -1, survey);
+    drop_far_faces(survey, pair->slack);
+    double depth = -survey->nearest.distance;
+    if (depth > pair->slack && depth >= pair_rounding(pair) - pair->slack &&
+        survey->face_count == 0)
+        prefer_axes(pair, survey);
+}
+
+// The steps stop just short, where the normal is still beyond doubt; its plane does the rest.
 static Arrival solids_arrival(const Placement *pair, const Course *course) {
-    return approach(pair, course, pair->slack / 4);
+    Arrival arrival = approach(pair, course, greater(pair->slack / 4, 4 * tolerance_of(pair)));
+    if (arrival.time == INFINITY)
+        return arrival;
+    Placement there = pair_after(pair, course->velocity, arrival.time);
+    arrival.time +=
+        gap_along(&there, arrival.normal) / closing_speed(arrival.normal, course->velocity);
+    return arrival;
 }
 
 const Kernel SOLID_KERNEL = {survey_solids, solids_arrival};

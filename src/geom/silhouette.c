@@ -8,9 +8,10 @@ enum { MAX_SPLITS = 40, MAX_SAMPLES = 256 };
 // for its best normal splits the arcs between samples that could still hold a better one.
 typedef struct {
     const Placement *pair;
+    double least, enough; // gaps that are of no interest, and that end the search
+    double tolerance;
+    Gap best; // between the cores
     Vec right, up;
-    double rounding;
-    Gap best;
     int samples_left;
 } View;
 
@@ -22,7 +23,7 @@ typedef struct {
 static Sample take_sample(View *view, Vec normal) {
     Vec in_space = vec_add_scaled(vec_scale(view->right, normal.x), view->up, normal.y);
     Vec point = vec_sub(pair_support(view->pair, in_space), view->pair->offset);
-    double gap = -vec_dot(point, in_space) - view->rounding;
+    double gap = -vec_dot(point, in_space);
     if (gap > view->best.distance)
         view->best = (Gap){gap, in_space};
     view->samples_left--;
@@ -34,8 +35,7 @@ static bool lies_between(Vec direction, Vec from, Vec to) {
 }
 
 static void search_arc(View *view, Sample from, Sample to, int splits_left) {
-    double slack = view->pair->slack;
-    if (splits_left == 0 || view->samples_left <= 0 || view->best.distance > slack)
+    if (splits_left == 0 || view->samples_left <= 0 || view->best.distance > view->enough)
         return;
 
     // No normal in the arc does better than it would against the chord alone.
@@ -50,8 +50,8 @@ static void search_arc(View *view, Sample from, Sample to, int splits_left) {
         normal = vec_direction(vec_negate(vec_left(chord)), from.normal);
     if (!lies_between(normal, from.normal, to.normal))
         return;
-    double hope = -greater(vec_dot(from.point, normal), vec_dot(to.point, normal)) - view->rounding;
-    if (hope < -slack || hope <= view->best.distance + slack / 64)
+    double hope = -greater(vec_dot(from.point, normal), vec_dot(to.point, normal));
+    if (hope < view->least || hope <= view->best.distance + view->tolerance)
         return;
 
     Sample middle = take_sample(view, normal);
@@ -59,22 +59,41 @@ static void search_arc(View *view, Sample from, Sample to, int splits_left) {
     search_arc(view, middle, to, splits_left - 1);
 }
 
-static Gap silhouette_gap_3d(const Placement *pair, Vec direction) {
-    Vec right = vec_perpendicular(direction);
-    View view = {
-        pair,       right, vec_cross(direction, right), pair_rounding(pair), {-INFINITY, right},
-        MAX_SAMPLES};
+static void search_all_round(View *view, Vec direction) {
+    view->right = vec_perpendicular(direction);
+    view->up = vec_cross(direction, view->right);
+    view->samples_left = MAX_SAMPLES;
     Sample samples[4];
     Vec normal = vec_axis(0, 1);
     for (int i = 0; i < 4; i++) {
-        samples[i] = take_sample(&view, normal);
-        if (view.best.distance > pair->slack)
-            return view.best;
+        samples[i] = take_sample(view, normal);
+        if (view->best.distance > view->enough)
+            return;
         normal = vec_left(normal);
     }
     for (int i = 0; i < 4; i++)
-        search_arc(&view, samples[i], samples[(i + 1) % 4], MAX_SPLITS);
+        search_arc(view, samples[i], samples[(i + 1) % 4], MAX_SPLITS);
+}
+
+Gap widest_gap_across(const Placement *pair, Vec direction, Gap known, double tolerance) {
+    View view = {.pair = pair,
+                 .least = -INFINITY,
+                 .enough = INFINITY,
+                 .tolerance = tolerance,
+                 .best = known};
+    search_all_round(&view, direction);
     return view.best;
+}
+
+static Gap silhouette_gap_3d(const Placement *pair, Vec direction) {
+    double rounding = pair_rounding(pair);
+    View view = {.pair = pair,
+                 .least = rounding - pair->slack,
+                 .enough = rounding + pair->slack,
+                 .tolerance = pair->slack / 64,
+                 .best.distance = -INFINITY};
+    search_all_round(&view, direction);
+    return (Gap){view.best.distance - rounding, view.best.normal};
 }
 
 Gap silhouette_gap(const Placement *pair, Vec direction) {
