@@ -11,8 +11,9 @@ typedef struct {
     const char *frames, *duration, *dt, *fps;
     const char *const *sets; // each PATH=JSON, applied in order after the four above
     size_t set_count;
-    bool no_includes; // refuse `include`, so that the text can open no file
-    bool keep_meta;   // for save_scenario to write back
+    size_t most_bodies; // lowers the limit on bodies; 0 leaves it
+    bool no_includes;   // refuse `include`, so that the text can open no file
+    bool keep_meta;     // for save_scenario to write back
     Warnings warnings;
 } LoadOptions;
 

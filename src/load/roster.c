@@ -28,10 +28,13 @@ void origin_error(const Loader *loader, Origin origin, const char *id, const cha
 
 bool count_bodies(Loader *loader, Origin origin, const char *id, double count) {
     loader->body_count += count;
-    return loader->body_count <= MOST_BODIES ||
-           ORIGIN_FAIL(loader, origin, id, "with its %s, there are " TOO_MANY_BODIES "%s",
-                       number_text(count).text,
-                       origin.top_key == TOP_TIMELINE ? "; give an earlier \"until\"" : "");
+    size_t lowered = loader->document.options->most_bodies;
+    if (loader->body_count > MOST_BODIES)
+        return ORIGIN_FAIL(loader, origin, id, "with its %s, there are " TOO_MANY_BODIES "%s",
+                           number_text(count).text,
+                           origin.top_key == TOP_TIMELINE ? "; give an earlier \"until\"" : "");
+    return !lowered || loader->body_count <= (double)lowered ||
+           ORIGIN_FAIL(loader, origin, id, "there are more bodies than the limit of %zu", lowered);
 }
 
 bool begin_group(Loader *loader, const Template *template) {

@@ -1,0 +1,107 @@
+#include "fuzz/exercise.h"
+
+#include "load/save.h"
+#include "sim/sim.h"
+
+#include <string.h>
+
+// Inputs may rightly ask for hours of work; these keep each one short.
+enum { MOST_BODIES = 300, MOST_FRAMES = 4, MOST_HITS = 1000 };
+
+static void require(bool kept, const char *promise, const char *detail) {
+    if (!kept) {
+        (void)fprintf(stderr, "broken promise: %s\n%s\n", promise, detail);
+        abort();
+    }
+}
+
+static void drop_warning(void *context, const char *message) {
+    (void)context;
+    require(strstr(message, "warning: "), "a warning says that it is one", message);
+}
+
+static bool is_finite(Vec vector) {
+    return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
+}
+
+static void check_contacts(Frame frame) {
+    for (size_t i = 0; i < frame.contact_count; i++) {
+        const Contact *contact = &frame.contacts[i];
+        require(isfinite(contact->time) && is_finite(contact->point) &&
+                    is_finite(vec(contact->speed, contact->impulse, contact->depth)),
+                "every number is finite", "in a contact");
+        require(fabs(vec_length(contact->normal) - 1) < 1e-6, "a normal has length 1", "");
+        require(contact->a < contact->b, "a sorts before b", "");
+        require(i == 0 || contact[-1].time <= contact->time, "times never decrease", "");
+    }
+}
+
+// True if the state is within what a scenario may say.
+static bool check_states(const Scenario *scenario, const Sim *sim) {
+    bool loadable = true;
+    for (Rank rank = 0; rank < scenario->bodies.count; rank++) {
+        BodyState state = sim_body(sim, rank);
+        if (!state.present)
+            continue;
+        require(is_finite(state.position) && is_finite(state.velocity), "every number is finite",
+                scenario->bodies.items[rank].id);
+        loadable &= greater(vec_largest(state.position), vec_largest(state.velocity)) <= 1e30;
+    }
+    return loadable;
+}
+
+static BodyState body_state(void *sim, Rank rank) {
+    return sim_body(sim, rank);
+}
+
+static void check_saved(const Loaded *loaded, Sim *sim) {
+    char *text;
+    size_t length;
+    Error error = {0};
+    FILE *file = open_memstream(&text, &length);
+    Snapshot snapshot = {sim_frame(sim).number, body_state, sim};
+    require(file && save_scenario(file, loaded, &snapshot, &error) && fclose(file) == 0,
+            "a run can be saved", error.message);
+    Loaded again;
+    require(load_text(&again, "saved", text, length, NULL, &error), "a saved run loads",
+            error.message);
+    loaded_free(&again);
+    free(text);
+}
+
+static void simulate(Loaded *loaded, Warnings warnings) {
+    Scenario *scenario = &loaded->scenario;
+    if (scenario->max_hits > MOST_HITS)
+        scenario->max_hits = MOST_HITS;
+    Error error;
+    Sim *sim =
+        sim_create(scenario, &(SimOptions){.events = ALL_EVENTS, .warnings = warnings}, &error);
+    bool running = sim != NULL;
+    for (int frame = 0; running && frame < MOST_FRAMES; frame++) {
+        check_contacts(sim_frame(sim));
+        running = sim_step(sim, &error);
+    }
+    require(running || error.status == STATUS_UNFINISHED, "what loads can run", error.message);
+    if (running && check_states(scenario, sim))
+        check_saved(loaded, sim);
+    if (sim)
+        sim_destroy(sim);
+}
+
+void exercise_scenario(const char *text, size_t length, const char *const *sets, size_t set_count) {
+    LoadOptions options = {.sets = sets,
+                           .set_count = set_count,
+                           .most_bodies = MOST_BODIES,
+                           .no_includes = true,
+                           .keep_meta = true,
+                           .warnings = {drop_warning, NULL}};
+    Loaded loaded;
+    Error error;
+    if (!load_text(&loaded, "fuzz", text, length, &options, &error)) {
+        require(error.status == STATUS_BAD_INPUT && error.located, "a refusal says where",
+                error.message);
+        return;
+    }
+    simulate(&loaded, options.warnings);
+    loaded_free(&loaded);
+}
