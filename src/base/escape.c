@@ -1,32 +1,18 @@
 // The part of text.h that keeps users' text as text inside JSON, CSV and XML.
 #include "base/text.h"
 
+#include "base/utf8.h"
+
 #define REPLACEMENT "\xef\xbf\xbd"
 #define DIGITS "0123456789"
-
-// Of the well-formed multi-byte UTF-8 character at `string`; 0 if there is none.
-static size_t wide_length(const char *string) {
-    const unsigned char *bytes = (const unsigned char *)string;
-    unsigned lead = bytes[0];
-    if (lead < 0xc2 || lead > 0xf4)
-        return 0;
-    // The second byte's range rules out overlong forms, surrogates and what lies past U+10FFFF.
-    unsigned least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-    unsigned most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-    if (bytes[1] < least || bytes[1] > most)
-        return 0;
-    size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    for (size_t i = 2; i < length; i++)
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
 
 // `escape` adds the character that its string starts with, if that needs escaping.
 static inline void add_escaped(Text *text, const char *string,
                                bool (*escape)(Text *, const char *)) {
     while (*string) {
-        size_t length = (unsigned char)*string < 0x80 ? 1 : wide_length(string);
+        uint32_t code;
+        size_t length =
+            (unsigned char)*string < 0x80 ? 1 : utf8_decode(string, UTF8_LONGEST, &code);
         if (length == 0)
             text_add(text, REPLACEMENT);
         else if (!escape(text, string))

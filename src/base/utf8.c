@@ -16,8 +16,7 @@ size_t utf8_decode(const char *text, size_t room, uint32_t *code) {
             return 0;
         *code = *code << 6 | ((unsigned char)text[i] & 0x3f);
     }
-    bool surrogate = is_high_surrogate(*code) || is_low_surrogate(*code);
-    return *code >= LEAST_CODE[length] && *code <= 0x10ffff && !surrogate ? length : 0;
+    return *code >= LEAST_CODE[length] && *code <= 0x10ffff && !is_surrogate(*code) ? length : 0;
 }
 
 size_t utf8_encode(uint32_t code, char text[UTF8_LONGEST]) {

@@ -14,11 +14,16 @@ static inline bool is_high_surrogate(uint32_t code) {
 static inline bool is_low_surrogate(uint32_t code) {
     return code >= 0xdc00 && code < 0xe000;
 }
-// The character that a high and a low surrogate stand for, or 0 if they are not that.
-static inline uint32_t join_surrogates(uint32_t high, uint32_t low) {
-    bool paired = is_high_surrogate(high) && is_low_surrogate(low);
-    return paired ? 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00) : 0;
+static inline bool is_surrogate(uint32_t code) {
+    return is_high_surrogate(code) || is_low_surrogate(code);
 }
+
+// The character that two UTF-16 surrogates stand for, or 0 if they are no such pair.
+static inline uint32_t join_surrogates(uint32_t high, uint32_t low) {
+    bool pair = is_high_surrogate(high) && is_low_surrogate(low);
+    return pair ? 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)) : 0;
+}
+
 static inline bool is_control(uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }

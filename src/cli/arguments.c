@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 
-#include "cli/spelling.h"
+#include "base/spelling.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cli/destinations.h"
 
-#include "cli/spelling.h"
+#include "base/spelling.h"
 
 // One path for each kind of record, and then one for the rest; null where none was given.
 enum { THE_REST = RECORD_KINDS };

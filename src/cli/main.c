@@ -1,8 +1,8 @@
 #include "base/output.h"
+#include "base/spelling.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/process.h"
-#include "cli/spelling.h"
 #include "cli/terminal.h"
 
 #include <collsim/collsim.h>

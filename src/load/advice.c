@@ -24,14 +24,14 @@ bool is_glob(const char *text) {
 }
 
 Phrase nearest_id(const Scenario *scenario, const char *id) {
-    Guess guess = {.word = id};
+    Guess guess = guess_for(id, strlen(id));
     size_t length = strlen(id);
     for (size_t rank = 0; rank < scenario->bodies.count; rank++) {
         const char *other = scenario->bodies.items[rank].id;
         if (strncmp(other, id, length) == 0 && other[length] == '.')
             return phrase("; for %s and its like, write %s", quoted(other).text,
                           quoted(phrase("%s.*", id).text).text);
-        guess_offer(&guess, other);
+        guess_consider(&guess, other);
     }
     return guess_text(&guess);
 }
@@ -57,10 +57,10 @@ static void check_layers(const Loader *loader) {
         const Layer *layer = loader->layers.items[i];
         if (layer->has_bodies || !layer->named_at.file)
             continue;
-        Guess guess = {.word = layer->name};
+        Guess guess = guess_for(layer->name, strlen(layer->name));
         for (size_t other = 0; other < loader->layers.count; other++)
             if (loader->layers.items[other]->has_bodies)
-                guess_offer(&guess, loader->layers.items[other]->name);
+                guess_consider(&guess, loader->layers.items[other]->name);
         place_warning(layer->named_at, warnings_of(loader),
                       "\"collides_with\" names the layer %s, but no body is in it%s",
                       quoted(layer->name).text, guess_text(&guess).text);

@@ -32,9 +32,9 @@ static bool is_by_id(const Edit *edit) {
 }
 
 static void note_near_miss(Search *search, const char *wanted, const char *id) {
-    Guess guess = {.word = wanted};
-    guess_offer(&guess, id);
-    if (guess.nearest && (!search->nearest_id.text[0] || guess.distance < search->distance)) {
+    Guess guess = guess_for(wanted, strlen(wanted));
+    guess_consider(&guess, id);
+    if (guess.best && (!search->nearest_id.text[0] || guess.distance < search->distance)) {
         search->nearest_id = guess_text(&guess);
         search->distance = guess.distance;
     }

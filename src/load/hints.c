@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// Longer words are nobody's slip of the finger.
-enum { LONGEST_WORD = 64 };
-
 typedef struct {
     const char *words;  // lower case, with no _ or -, each between spaces
     const char *where;  // applies only where this name is allowed
@@ -72,84 +69,39 @@ static const Habit HABITS[] = {
     {" sensor trigger ", "kinematic", "write \"sensor\": true"},
 };
 
-static int lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 bool same_word(const char *a, const char *b) {
-    while (*a && lower(*a) == lower(*b))
+    while (*a && lower_case(*a) == lower_case(*b))
         a++, b++;
     return *a == *b;
 }
 
-// Drops what differs between camelCase, snake_case and kebab-case. False if the word is too long.
-static bool simplify(const char *word, char simple[LONGEST_WORD + 1], size_t *length) {
-    *length = 0;
-    for (; *word && *length < LONGEST_WORD; word++)
+// Drops what differs between camelCase, snake_case and kebab-case, and adds a space at each end.
+static Phrase simplified(const char *word) {
+    Phrase simple = {" "};
+    for (; *word; word++)
         if (!strchr("_- ", *word))
-            simple[(*length)++] = (char)lower(*word);
-    simple[*length] = '\0';
-    return !*word;
-}
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-// How many letters must be added, dropped, changed or swapped with a neighbour.
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    size_t rows[3][LONGEST_WORD + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        for (size_t j = 0; j <= b_length; j++) {
-            if (i == 0 || j == 0) {
-                row[j] = i + j;
-                continue;
-            }
-            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = least(row[j], two_above[j - 2] + 1);
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-void guess_offer(Guess *guess, const char *name) {
-    char a[LONGEST_WORD + 1], b[LONGEST_WORD + 1];
-    size_t a_length, b_length;
-    if (!simplify(guess->word, a, &a_length) || !simplify(name, b, &b_length))
-        return;
-    size_t distance = edit_distance(a, a_length, b, b_length);
-    bool near = distance <= least((a_length + 1) / 3, 3);
-    if (near && (!guess->nearest || distance < guess->distance)) {
-        guess->nearest = name;
-        guess->distance = distance;
-    }
+            phrase_add(&simple, "%c", lower_case(*word));
+    phrase_add(&simple, " ");
+    return simple;
 }
 
 Phrase guess_text(const Guess *guess) {
-    return guess->nearest ? phrase("; did you mean %s?", quoted(guess->nearest).text)
-                          : (Phrase){""};
+    return guess->best ? phrase("; did you mean %s?", quoted(guess->best).text) : (Phrase){""};
 }
 
 Phrase did_you_mean(const char *word, const char *const *names, size_t name_count) {
-    Guess guess = {.word = word};
+    Guess guess = guess_for(word, strlen(word));
     for (size_t i = 0; i < name_count; i++)
-        guess_offer(&guess, names[i]);
+        guess_consider(&guess, names[i]);
     return guess_text(&guess);
 }
 
 Phrase hint_for(const char *word, const char *const *names, size_t name_count) {
-    char simple[LONGEST_WORD + 1];
-    size_t length;
-    if (!simplify(word, simple, &length))
-        return (Phrase){""};
-    Phrase spaced = phrase(" %s ", simple);
+    Phrase spaced = simplified(word);
     for (const Habit *habit = HABITS; habit < HABITS + COUNT_OF(HABITS); habit++)
         for (size_t i = 0; i < name_count; i++)
             if (same_word(names[i], habit->where) && strstr(habit->words, spaced.text))
                 return habit->advice ? phrase("; %s", habit->advice)
-                                     : guess_text(&(Guess){.nearest = habit->where});
+                                     : guess_text(&(Guess){.best = habit->where});
     return did_you_mean(word, names, name_count);
 }

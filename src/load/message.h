@@ -2,6 +2,7 @@
 #ifndef LOAD_MESSAGE_H
 #define LOAD_MESSAGE_H
 
+#include "base/spelling.h"
 #include "load/json.h"
 
 // Each begins the message with "FILE:LINE:COLUMN: " and what kind it is.
@@ -31,13 +32,7 @@ Phrase system_reason(int code);
 // else did_you_mean.
 Phrase hint_for(const char *word, const char *const *names, size_t name_count);
 
-// Finds the name nearest to a misspelt word among those offered one by one.
-typedef struct {
-    const char *word, *nearest;
-    size_t distance;
-} Guess;
-
-void guess_offer(Guess *guess, const char *name);
+// As did_you_mean, for names that were considered one by one.
 Phrase guess_text(const Guess *guess);
 
 #endif

@@ -127,9 +127,9 @@ static bool scan_escape(Scanner *scanner) {
     uint32_t code = peek_unicode_escape(scanner, 0);
     if (code == UINT32_MAX)
         return SCAN_FAIL(scanner, "invalid escape in a string; write a backslash as \\\\");
-    if (is_high_surrogate(code) && is_low_surrogate(peek_unicode_escape(scanner, 6)))
+    if (join_surrogates(code, peek_unicode_escape(scanner, 6)))
         scanner->at += 6;
-    else if (for_cjson(scanner) && (is_high_surrogate(code) || is_low_surrogate(code)))
+    else if (for_cjson(scanner) && is_surrogate(code))
         return SCAN_FAIL(scanner, "%.6s is only half of a character", scanner->at);
     else if (for_cjson(scanner) && code == 0)
         return SCAN_FAIL(scanner, "the control character \\u0000 is allowed only inside \"meta\"");

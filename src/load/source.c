@@ -30,14 +30,14 @@ static uint32_t utf16_unit(const Source *source, size_t offset, bool big_endian)
 static bool convert_utf16(const Source *source, bool big_endian, Source *utf8, Error *error) {
     for (size_t at = 0; at < source->length; at += 2) {
         uint32_t code = at + 1 < source->length ? utf16_unit(source, at, big_endian) : UINT32_MAX;
-        if (is_high_surrogate(code) && at + 3 < source->length) {
-            uint32_t low = utf16_unit(source, at + 2, big_endian);
-            if (is_low_surrogate(low)) {
-                code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
-                at += 2;
-            }
+        uint32_t joined = at + 3 < source->length
+                              ? join_surrogates(code, utf16_unit(source, at + 2, big_endian))
+                              : 0;
+        if (joined) {
+            code = joined;
+            at += 2;
         }
-        if (code == UINT32_MAX || is_high_surrogate(code) || is_low_surrogate(code))
+        if (code == UINT32_MAX || is_surrogate(code))
             return PLACE_FAIL(whole_file(source), error,
                               "the file is UTF-16, but broken at byte %zu; save it as UTF-8", at);
         if (!ARRAY_RESERVE(&utf8->storage, utf8->storage.count + UTF8_LONGEST))

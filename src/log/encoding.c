@@ -53,7 +53,7 @@ static Character decode_utf16(Encoding encoding, const unsigned char *bytes, siz
     if (count < 2)
         return (Character){0, count, "the file is cut short in the middle of a character"};
     uint32_t code = utf16_unit(encoding, bytes);
-    if (!is_high_surrogate(code) && !is_low_surrogate(code))
+    if (!is_surrogate(code))
         return (Character){code, 2, NULL};
     code = count < 4 ? 0 : join_surrogates(code, utf16_unit(encoding, bytes + 2));
     return code ? (Character){code, 4, NULL} : (Character){0, 2, "this is not valid UTF-16"};

@@ -2,12 +2,9 @@
 #ifndef LOG_ENCODING_H
 #define LOG_ENCODING_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/utf8.h"
 
 typedef enum { ENCODING_UTF8, ENCODING_UTF16_LE, ENCODING_UTF16_BE } Encoding;
-
-enum { LONGEST_CHARACTER = 4 }; // in bytes, in any of them
 
 typedef struct {
     uint32_t code;

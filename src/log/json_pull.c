@@ -52,7 +52,7 @@ static bool read_escape(TextStream *stream, uint32_t *code, Error *error) {
         return json_unexpected(stream, "an escape such as \\n or \\u00e9", error);
     if (!read_hex(stream, code, error))
         return false;
-    if (is_high_surrogate(*code) || is_low_surrogate(*code)) {
+    if (is_surrogate(*code)) {
         uint32_t low = 0;
         if (text_stream_accept(stream, '\\') && text_stream_accept(stream, 'u') &&
             !read_hex(stream, &low, error))

@@ -1,8 +1,12 @@
-// Finds the word that a misspelt one was meant to be.
-#ifndef CLI_SPELLING_H
-#define CLI_SPELLING_H
+// Finds the word that a misspelt one was meant to be. The case of ASCII letters plays no part.
+#ifndef BASE_SPELLING_H
+#define BASE_SPELLING_H
 
 #include <stddef.h>
+
+static inline int lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
 
 typedef struct {
     const char *word;

@@ -1,4 +1,4 @@
-#include "cli/spelling.h"
+#include "base/spelling.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -13,15 +13,16 @@ static size_t least(size_t a, size_t b) {
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
     if (a_length > LONGEST_WORD || b_length > LONGEST_WORD)
         return SIZE_MAX;
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
     for (size_t i = 0; i <= a_length; i++)
         for (size_t j = 0; j <= b_length; j++) {
-            cost[i][j] = i + j;
+            size_t best = i + j;
             if (i > 0 && j > 0)
-                cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                                   cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+                best = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
+                             cost[i - 1][j - 1] + (lower_case(a[i - 1]) != lower_case(b[j - 1])));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                best = least(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (unsigned char)best;
         }
     return cost[a_length][b_length];
 }
