@@ -69,7 +69,8 @@ bool read_defaults(Loader *loader) {
         return KEY_FAIL(loader->defaults[KEY_ID], loader->error,
                         "\"id\" cannot have a default, since each body needs its own");
     // A bad value is an error even if no body takes it.
-    Reading reading = {.loader = loader, .scratch = &loader->scratch, .template = &(Template){0}};
+    Template unused = {0};
+    Reading reading = {.loader = loader, .scratch = &loader->scratch, .template = &unused};
     memcpy(reading.keys, loader->defaults, sizeof reading.keys);
     return read_values(&reading, &(Traits){0}) &&
            check_outline_values(loader, loader->defaults, &loader->scratch);
