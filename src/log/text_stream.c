@@ -26,7 +26,7 @@ typedef struct TextSource {
 // Leaves at least one whole character in `raw`, unless the file ends first.
 static void read_raw(TextSource *source) {
     size_t left = source->raw_end - source->raw_start;
-    if (left >= LONGEST_CHARACTER || source->read_errno || feof(source->file))
+    if (left >= UTF8_LONGEST || source->read_errno || feof(source->file))
         return;
     memmove(source->raw, source->raw + source->raw_start, left);
     source->raw_start = 0;
@@ -48,10 +48,10 @@ static size_t copy_plain(TextSource *source, unsigned char *out, size_t room) {
 
 static size_t decode_piece(TextSource *source) {
     size_t length = 0;
-    while (!source->flaw && length + LONGEST_CHARACTER < PIECE_SIZE) {
+    while (!source->flaw && length + UTF8_LONGEST < PIECE_SIZE) {
         if (source->encoding == ENCODING_UTF8 && !source->after_return)
-            length += copy_plain(source, source->decoded + length,
-                                 PIECE_SIZE - LONGEST_CHARACTER - length);
+            length +=
+                copy_plain(source, source->decoded + length, PIECE_SIZE - UTF8_LONGEST - length);
         read_raw(source);
         if (source->raw_start == source->raw_end)
             break;
