@@ -1,6 +1,6 @@
 // The method is Raffaello Giulietti's Schubfach. The reals that round to a double form an interval.
 // Scaled by the right power of ten it holds at least one integer and at most one multiple of ten,
-// so only four candidates need trying.
+// so only three candidates need trying.
 #include "base/decimal.h"
 
 #include <stdbool.h>
@@ -46,17 +46,16 @@ static int floor_log2_of_power_of_10(int e) {
     return ((e * 1741647 + (1100 << 19)) >> 19) - 1100;
 }
 
-// The arguments count quarters.
+// The arguments count quarters. Choices are made by arithmetic, because on a log's numbers no
+// branch could be predicted.
 static uint64_t shortest_integer(uint64_t least, uint64_t middle, uint64_t most) {
-    uint64_t below = middle / 4, ten_below = below / 10 * 10;
-    bool lower_ten_fits = 4 * ten_below >= least, upper_ten_fits = 4 * (ten_below + 10) <= most;
-    uint64_t ten = ten_below + (upper_ten_fits ? 10 : 0);
+    uint64_t below = middle / 4;
+    unsigned above_is_nearer = middle % 4 + below % 2 > 2;
+    unsigned above_fits = 4 * (below + 1) <= most, below_misses = 4 * below < least;
+    uint64_t nearest = below + (below_misses | (above_fits & above_is_nearer));
 
-    // No short circuits: on a log's numbers these branches could not be predicted.
-    unsigned upper_is_nearer = middle % 4 + below % 2 > 2;
-    unsigned upper_fits = 4 * (below + 1) <= most, lower_misses = 4 * below < least;
-    uint64_t unit = below + (lower_misses | (upper_fits & upper_is_nearer));
-    return below >= 10 && lower_ten_fits != upper_ten_fits ? ten : unit;
+    uint64_t ten = most / 40 * 10, ten_fits = 4 * ten >= least;
+    return nearest + ten_fits * (ten - nearest);
 }
 
 Decimal decimal_shortest(double value) {

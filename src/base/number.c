@@ -49,8 +49,8 @@ static void drop_trailing_zeros(Scientific *number) {
 static void spell(Scientific *number, Decimal decimal) {
     const uint64_t e8 = 100000000, e16 = e8 * e8;
     // Most significands lack one digit or none, at random, so the first step must not branch.
-    bool is_short = decimal.significand < e16;
-    uint64_t significand = decimal.significand * (is_short ? 10 : 1);
+    int is_short = decimal.significand < e16;
+    uint64_t significand = decimal.significand + (9 * decimal.significand & -(uint64_t)is_short);
     int exponent = decimal.exponent + MAX_PRECISION - 1 - is_short;
     for (; significand < e16; exponent--)
         significand *= 10;

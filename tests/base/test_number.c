@@ -88,6 +88,8 @@ START_TEST(examples_are_spelt_as_documented) {
 END_TEST
 
 START_TEST(every_power_of_two_and_its_neighbours_are_shortest) {
+    for (int steps = 1; steps < 100; steps++)
+        check_shortest(steps * 0x1p-1074);
     for (int exponent = -1073; exponent < 1024; exponent++) {
         double power = ldexp(1, exponent);
         check_shortest(nextafter(power, 0));

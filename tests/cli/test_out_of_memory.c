@@ -25,12 +25,15 @@ static const char solid_scene[] =
     "{'id': 'gem', 'vertices': [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], 'position': [2, 0, 0],"
     "'velocity': [-5, 0, 0]}]}";
 
+// Just large enough for threads to write its states.
+static const char crowd_scene[] =
+    "{'frames': 0, 'bodies': [{'radius': 1, 'repeat': {'count': [50, 42], 'step': [3, 3]}}]}";
+
 // Each writes to the file `out`.
 static const char *const commands[] = {
     "rich.json --log all --events all --set bodies.wedge.mass=2 --body '*' -o out",
     "solid.json -o states=/dev/null -f csv --save out",
-    "solid.json --set 'bodies.can.repeat={\"count\":[50,50,1],\"step\":[-3,3,0]}' --frames 0 --log "
-    "states --threads 2 -o out",
+    "crowd.json --log states --threads 2 -o out",
 };
 
 typedef struct {
@@ -55,6 +58,7 @@ START_TEST(any_allocation_may_fail) {
     scratch_write_json("rich.json", rich_scene);
     scratch_write_json("_part.json", part);
     scratch_write_json("solid.json", solid_scene);
+    scratch_write_json("crowd.json", crowd_scene);
     Trial whole = try_with_failure(commands[_i], 0);
     ASSERT_STATUS(whole.outcome, 0);
     ck_assert_int_gt(whole.allocations, 20);

@@ -116,7 +116,7 @@ static Outcome run_program(const char *const *words) {
         // A background job, as the tests may be, starts with Ctrl-C ignored.
         (void)signal(SIGINT, SIG_DFL);
         const int writing = O_WRONLY | O_CREAT | O_TRUNC;
-        if (chdir(directory) == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+        if (words[0] && chdir(directory) == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
             redirect(STDOUT_FILENO, out, writing) && redirect(STDERR_FILENO, err, writing))
             execvp(words[0], (char *const *)words);
         _exit(CANNOT_START);

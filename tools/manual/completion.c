@@ -115,7 +115,7 @@ static void add_zsh_words(Text *text, const char *words) {
             text_add_char(text, '\\');
         if (*words == '\'')
             text_add(text, "'\\'");
-        text_add_char(text, *words == '\n' ? (char)' ' : *words);
+        text_add_char(text, *words);
     }
 }
 
