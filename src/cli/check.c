@@ -21,7 +21,7 @@ static void add_body_counts(Text *line, const Scenario *scenario) {
     const char *separator = " (";
     for (int type = 0; type < BODY_TYPES; type++)
         if (of_type[type] > 0) {
-            text_format(line, "%s%zu %s", separator, of_type[type], body_type_name((BodyType)type));
+            text_format(line, "%s%zu %s", separator, of_type[type], TYPE_NAMES[type]);
             separator = ", ";
         }
     text_add(line, scenario->bounds.present ? ") in bounds" : ")");

@@ -91,8 +91,6 @@ const char *const CUE_KEYS[] = {[CUE_FRAME] = "frame",       [CUE_TIME] = "time"
 const char *const RESERVED_KEYS[] = {"angular_velocity", "inertia"};
 const char *const AXIS_NAMES[] = {"x", "y", "z"};
 
-const char *const TYPE_NAMES[] = {
-    [BODY_DYNAMIC] = "dynamic", [BODY_KINEMATIC] = "kinematic", [BODY_STATIC] = "static"};
 const char *const FATE_NAMES[] = {
     [FATE_NONE] = "none", [FATE_STOP] = "stop", [FATE_REMOVE] = "remove"};
 const char *const INTEGRATOR_NAMES[] = {
@@ -100,16 +98,6 @@ const char *const INTEGRATOR_NAMES[] = {
 const char *const ANCHOR_NAMES[] = {"center", "corner"};
 const char *const NARROW_PHASE_NAMES[] = {"exact", "box"};
 const char *const ROWS_RUN_NAMES[] = {"+y", "-y"};
-
-const char *const SHAPE_NAMES[] = {
-    [OUTLINE_POINT] = "point",       [OUTLINE_BALL] = "circle",       [OUTLINE_BOX] = "box",
-    [OUTLINE_SEGMENT] = "segment",   [OUTLINE_CAPSULE] = "capsule",   [OUTLINE_POLYGON] = "polygon",
-    [OUTLINE_POLYLINE] = "polyline", [OUTLINE_CYLINDER] = "cylinder", [OUTLINE_HULL] = "hull",
-    [SHAPE_NAME_SPHERE] = "sphere"};
-
-const char *shape_name(OutlineKind kind, int dimensions) {
-    return SHAPE_NAMES[kind == OUTLINE_BALL && dimensions == 3 ? SHAPE_NAME_SPHERE : (int)kind];
-}
 
 int find_name(const char *word, const char *const *names, size_t name_count) {
     const char either_case = 'a' ^ 'A';

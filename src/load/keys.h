@@ -2,7 +2,7 @@
 #ifndef LOAD_KEYS_H
 #define LOAD_KEYS_H
 
-#include "model/scenario.h"
+#include "model/names.h"
 
 #define DEFAULT_LAYER "default"
 enum { DEFAULT_FPS = 60, DEFAULT_FRAMES = 600, DEFAULT_MAX_HITS = 10000000 };
@@ -116,17 +116,11 @@ extern const char *const RESERVED_KEYS[2];
 extern const char *const AXIS_NAMES[3];
 
 // By the values of the model's enums, or by false and true.
-extern const char *const TYPE_NAMES[3];
 extern const char *const FATE_NAMES[3];
 extern const char *const INTEGRATOR_NAMES[2];
 extern const char *const ANCHOR_NAMES[2];
 extern const char *const NARROW_PHASE_NAMES[2];
 extern const char *const ROWS_RUN_NAMES[2];
-
-// By OutlineKind, and then the other name of a ball.
-enum { SHAPE_NAME_SPHERE = OUTLINE_HULL + 1, SHAPE_NAME_COUNT };
-extern const char *const SHAPE_NAMES[SHAPE_NAME_COUNT];
-const char *shape_name(OutlineKind kind, int dimensions);
 
 // The index of a word in any letter case, or -1.
 int find_name(const char *word, const char *const *names, size_t name_count);

@@ -119,8 +119,8 @@ void add_body_record(Text *text, const Style *style, const Body *body) {
     Vec size = vec_scale(body->form->shape.half, 2);
     add_either(text, style, "", ",{\"id\":");
     add_id(text, style, body->id);
-    add_string(text, style, KEY("type"), body_type_name(type));
-    add_string(text, style, KEY("shape"), form_name(body->form));
+    add_string(text, style, KEY("type"), TYPE_NAMES[type]);
+    add_string(text, style, KEY("shape"), shape_name(body->form->kind, style->dimensions));
     add_number(text, style, KEY("mass"), type == BODY_DYNAMIC ? body->mass : 0);
     add_vector(text, style, KEY("position"), &body->position);
     add_vector(text, style, KEY("size"), &size);
