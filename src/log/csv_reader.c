@@ -125,7 +125,7 @@ void csv_close(CsvReader *reader) {
 }
 
 CsvRow csv_header(const CsvReader *reader) {
-    return (CsvRow){reader->header.cells.items, reader->header.width};
+    return (CsvRow){reader->header.cells.items, reader->header.width, !reader->header.has_line_end};
 }
 
 static bool check_width(const CsvReader *reader, Error *error) {
@@ -153,7 +153,7 @@ bool csv_next(CsvReader *reader, CsvRow *row, Error *error) {
         if (reader->row.cells.count == 0)
             return true;
     } while (reader->row.width == 0);
-    *row = (CsvRow){reader->row.cells.items, reader->header.width};
+    *row = (CsvRow){reader->row.cells.items, reader->header.width, !reader->row.has_line_end};
     return check_width(reader, error);
 }
 

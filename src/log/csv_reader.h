@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const CsvCell *cells;
     size_t count;
+    bool open_ended; // the file ends in it, with no line end
 } CsvRow;
 
 // Reads as far as the header: the row near the top in which `is_column` accepts the most cells,

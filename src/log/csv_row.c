@@ -13,11 +13,15 @@ typedef struct {
     Error *error;
 } Splitter;
 
-static bool append(Splitter *splitter, int byte) {
-    if (splitter->row->text.count >= LONGEST_ROW)
+static bool append(Splitter *splitter, const void *bytes, size_t length) {
+    size_t start = splitter->row->text.count;
+    if (start + length > LONGEST_ROW)
         return TEXT_FAIL(splitter->stream, splitter->cell_place, splitter->error,
                          "this row is longer than 1 MiB; is a closing quote missing?");
-    return ARRAY_PUSH(&splitter->row->text, (char)byte) || OUT_OF_MEMORY(splitter->error);
+    if (!ARRAY_RESIZE(&splitter->row->text, start + length))
+        return OUT_OF_MEMORY(splitter->error);
+    memcpy(splitter->row->text.items + start, bytes, length);
+    return true;
 }
 
 static void note_flaw(Splitter *splitter, const char *flaw) {
@@ -43,22 +47,22 @@ static bool read_quoted(Splitter *splitter) {
             note_flaw(splitter, "the file is cut short, or this cell has no closing quote");
         if (byte == EOF || (byte == '"' && !text_stream_accept(splitter->stream, '"')))
             return true;
-        if (!append(splitter, byte))
+        if (!append(splitter, &(char){(char)byte}, 1))
             return false;
     }
 }
 
 // As far as the cell's end, less trailing blanks.
 static bool read_bare(Splitter *splitter) {
-    size_t kept = splitter->row->text.count;
+    CsvRowBuffer *row = splitter->row;
+    size_t start = row->text.count;
     while (!at_cell_end(splitter)) {
-        int byte = text_stream_take(splitter->stream);
-        if (!append(splitter, byte))
+        const unsigned char *run = splitter->stream->next;
+        if (!append(splitter, run, text_stream_take_run(splitter->stream, splitter->separator)))
             return false;
-        if (!is_blank(splitter, byte))
-            kept = splitter->row->text.count;
     }
-    splitter->row->text.count = kept;
+    while (row->text.count > start && is_blank(splitter, row->text.items[row->text.count - 1]))
+        row->text.count--;
     return true;
 }
 
@@ -81,7 +85,7 @@ static bool read_cell(Splitter *splitter) {
         note_flaw(splitter, "text follows this cell's closing quote; write a quote inside as \"\"");
     if (row->text.count > start)
         row->width = row->cells.count;
-    return append(splitter, '\0');
+    return append(splitter, "", 1);
 }
 
 bool csv_row_read(CsvRowBuffer *row, TextStream *stream, int separator, Error *error) {

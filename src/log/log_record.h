@@ -55,7 +55,8 @@ typedef union {
 
 typedef struct {
     RecordKind kind;
-    FieldSet fields; // those that have a value
+    FieldSet fields;   // those that have a value
+    FieldSet open_end; // the one in which a CSV file ends with no line end, as if cut short
     uint64_t line;
     FieldValue values[FIELDS];
 } LogRecord;

@@ -111,6 +111,9 @@ bool csv_log_read(CsvLog *log, const LogRecord **record, Error *error) {
         if (log_record_has(&log->record, field) &&
             !read_field(log, field, &row.cells[log->columns[field]], error))
             return false;
+    for (int field = 0; row.open_ended && field < FIELDS; field++)
+        if (log_record_has(&log->record, field) && log->columns[field] == row.count - 1)
+            log->record.open_end = FIELD_BIT(field);
     log->record.line = row.cells[0].place.line;
     *record = &log->record;
     return true;

@@ -12,15 +12,25 @@ struct LogReader {
     CsvLog csv;
 };
 
-// A title above a CSV header may open with a bracket too, so it takes a second look to tell.
+// Finds JSON below a stray line too, so that the complaint is about that line and not about CSV.
+static bool has_line_of_json(TextStream ahead) {
+    for (int previous = '\n', byte; (byte = text_stream_take(&ahead)) != EOF; previous = byte)
+        if (previous == '\n' && byte == '{' && json_peek(&ahead) == '"')
+            return true;
+    return false;
+}
+
 static bool starts_like_json(TextStream *stream) {
     TextStream ahead = text_stream_preview(stream);
     int first = json_peek(&ahead);
+    // JSON Lines is the one format that has nothing to write for a run with no records.
+    if (first == EOF)
+        return log_format_of_path(stream->name, LOG_CSV) == LOG_JSONL;
     text_stream_take(&ahead);
+    // A title above a CSV header may open with a bracket too.
     if (first == '[')
         return json_peek(&ahead) == '{' || json_peek(&ahead) == ']';
-    // JSON Lines is the one format that has nothing to write for a run with no records.
-    return first == '{' || (first == EOF && log_format_of_path(stream->name, LOG_CSV) == LOG_JSONL);
+    return first == '{' || has_line_of_json(ahead);
 }
 
 LogReader *log_reader_open(TextStream *stream, const FieldSet *unwanted, Error *error) {

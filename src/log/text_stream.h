@@ -54,6 +54,18 @@ static inline bool text_stream_accept(TextStream *stream, int byte) {
     return text_stream_peek(stream) == byte && text_stream_take(stream) == byte;
 }
 
+// Takes what is left of the current piece before `stop` or a line end, and returns its length. It
+// began at what was `next`.
+static inline size_t text_stream_take_run(TextStream *stream, int stop) {
+    const unsigned char *start = stream->next, *at = start;
+    uint64_t characters = 0;
+    for (; at < stream->end && *at != stop && *at != '\n'; at++)
+        characters += (*at & 0xc0) != 0x80;
+    stream->next = at;
+    stream->place.column += characters;
+    return (size_t)(at - start);
+}
+
 // A stream that ends with the current piece, for looking ahead. It lasts until `stream` is read.
 TextStream text_stream_preview(TextStream *stream);
 

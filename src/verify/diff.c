@@ -168,6 +168,25 @@ static void compare_summaries(Diff *diff, const DiffOptions *options) {
     }
 }
 
+// Spreadsheets may leave off the last line end, so CSV that is cut within a row's last number looks
+// whole. It shows only when that number is the beginning of the one in the other log.
+static bool check_last_number(const Comparison *comparison, Side side, Error *error) {
+    const Difference *first = diff_first(comparison->diff);
+    if (!first || !first->fields || first->fields != first->records[side]->open_end)
+        return true;
+    Field field = 0;
+    while (FIELD_BIT(field) != first->fields)
+        field++;
+    if (log_field_is_text(field))
+        return true;
+    NumberText part = number_text(first->records[side]->values[field].number);
+    NumberText whole = number_text(first->records[!side]->values[field].number);
+    return strncmp(part.text, whole.text, strlen(part.text)) != 0 ||
+           TEXT_FAIL(comparison->feeds[side].stream, comparison->feeds[side].stream->place, error,
+                     "the file is cut short: it ends in %s where the other has %s", part.text,
+                     whole.text);
+}
+
 bool diff_logs(Diff *diff, TextStream *expected, TextStream *actual, const DiffOptions *options,
                Error *error) {
     *diff = (Diff){0};
@@ -192,7 +211,9 @@ bool diff_logs(Diff *diff, TextStream *expected, TextStream *actual, const DiffO
     RecordSet a = diff->logs[SIDE_A].facts->kinds, b = diff->logs[SIDE_B].facts->kinds;
     diff->kinds &= options->same_kinds ? a | b : a & b;
     compare_summaries(diff, options);
-    return diff->kinds || nothing_in_common(diff, error);
+    return (diff->kinds || nothing_in_common(diff, error)) &&
+           check_last_number(&comparison, SIDE_A, error) &&
+           check_last_number(&comparison, SIDE_B, error);
 }
 
 void diff_free(Diff *diff) {

@@ -1,0 +1,197 @@
+// Each kind of expectation passes on the right value, fails on a wrong one, and is refused when it
+// could not do both.
+#include "base/array.h"
+#include "base/text.h"
+#include "support/command.h"
+
+#include <stdio.h>
+
+// The ball, of mass 2, passes through the coin from time 0.25 to 0.75, hits the wall at 1.25 in
+// frame 13, and meets the coin again at 1.75. The shot is removed at a gate at time 0.45. Far from
+// them, two discs at rest overlap by 0.5.
+static const char scene[] =
+    "{'dt': 0.1, 'frames': 20, 'bodies': [\n"
+    "{'id': 'ball', 'radius': 0.5, 'velocity': [4, 0], 'mass': 2},\n"
+    "{'id': 'wall', 'size': [1, 10], 'position': [6, 0], 'type': 'static'},\n"
+    "{'id': 'coin', 'radius': 0.5, 'position': [2, 0], 'type': 'static', 'sensor': true},\n"
+    "{'id': 'shot', 'shape': 'point', 'position': [0, 20], 'velocity': [10, 0]},\n"
+    "{'id': 'gate', 'size': [1, 1], 'position': [5, 20], 'type': 'static', 'sensor': true, "
+    "'other_on_contact': 'remove'},\n"
+    "{'id': 'disc', 'radius': 1, 'position': [0, 40], 'repeat': {'count': [2, 1], 'step': [1.5, "
+    "0]}}],\n"
+    "'expect': [\n";
+
+static Outcome test_with(const char *start, const char *entry) {
+    Text text = {0};
+    text_format(&text, "%s%s]}", start, entry);
+    scratch_write_json("s.json", text_string(&text));
+    text_free(&text);
+    return COLLSIM("test", "s.json");
+}
+
+// An entry with a gap, a right and a wrong way to fill it, and what the failure must say.
+static const struct {
+    const char *entry, *right, *wrong, *says;
+} contrasts[] = {
+    {"'event': '%s'", "hit", "jam", "expected at least 1, actual 0"},
+    {"'event': 'hit', 'count': %s", "1", "2", "expected 2, actual 1"},
+    {"'event': 'hit', 'count': %s, 'tolerance': 5", "1", "0", "at time 1.25 in frame 13"},
+    {"'event': 'jam', 'count': %s", "0", "1", "expected 1, actual 0"},
+    {"'event': 'hit', 'count': {'max': %s}", "1", "0", "expected at most 0"},
+    {"'event': 'hit', 'count': {'min': %s, 'max': 3}", "1", "2", "expected 2 to 3"},
+    {"'event': 'hit', 'between': ['%s', 'b*']", "wall", "coin", "between \"coin\" and \"b*\""},
+    {"'event': 'hit', 'frames': [%s, null]", "13", "14", "in frames 14 to 20"},
+    {"'event': 'hit', 'frames': [0, %s]", "13", "12", "in frames 0 to 12"},
+    {"'event': 'hit', 'frame': %s, 'tolerance': 5", "13", "12", "expected 12, actual 13"},
+    {"'event': 'hit', 'time': %s", "1.25", "1.2500001", "off by -1e-7 where 1.25e-9 is allowed"},
+    {"'event': 'hit', 'time': {'min': %s}", "1.2", "1.3", "expected at least 1.3"},
+    {"'event': 'hit', 'point': %s", "[5.5, 0]", "[5.5, 1]", "expected [5.5, 1], actual [5.5, 0]"},
+    {"'event': 'hit', 'point': {'x': %s, 'y': null}", "5.5", "5", "expected [5, any]"},
+    {"'event': 'hit', 'normal': [%s, 0]", "1", "-1", "normal of the hit between \"ball\" and"},
+    {"'event': 'hit', 'between': ['wall', '*'], 'normal': [%s, 0]", "-1", "1", "actual [-1, 0]"},
+    {"'event': 'hit', 'speed': %s", "4", "-4", "expected -4, actual 4"},
+    {"'event': 'hit', 'impulse': %s", "16", "8", "expected 8, actual 16"},
+    {"'event': 'overlap', 'depth': %s", "0.5", "0", "expected 0, actual 0.5"},
+    {"'event': 'enter', 'between': ['coin', '*'], 'nth': %s, 'time': 1.75", "2", "1",
+     "actual 0.25"},
+    {"'event': 'enter', 'between': ['coin', '*'], 'nth': %s", "2", "3", "at least 3, actual 2"},
+    {"'event': '%s', 'count': null, 'speed': 4", "hit", "jam", "at least 1, actual 0"},
+
+    {"'event': 'hit', 'speed': 4.5, 'tolerance': %s", "0.51", "0.49", "where 0.49 is allowed"},
+    {"'event': 'hit', 'speed': 5, 'relative': %s", "0.21", "0.19", "where 0.95 is allowed"},
+    {"'event': 'hit', 'speed': 4.000000003%s", "", ", 'tolerance': 1e-9", "off by"},
+    {"'event': 'hit', 'depth': 1e-10%s", "", ", 'relative': 0.5", "off by"},
+
+    {"'body': 'ball', 'position': [%s, 0]", "2", "2.1", "position of \"ball\" in frame 20"},
+    {"'body': 'ball', 'velocity': [%s, null]", "-4", "4", "actual [-4, 0]"},
+    {"'body': 'ball', 'frame': %s, 'position': [0, 0]", "0", "1", "in frame 1"},
+    {"'body': 'ball', 'frames': [0, %s], 'velocity': [4, 0]", "12", "20", "in frame 13"},
+    {"'body': 'ball', 'frames': [0, 20], 'over': 'max', 'position': [%s, 0]", "4.8", "2",
+     "greatest"},
+    {"'body': 'ball', 'frames': [0, 20], 'over': 'min', 'velocity': [%s, 0]", "-4", "4", "least"},
+    {"'body': 'disc.*', 'position': [{'max': %s}, 40]", "1.5", "1", "\"disc.1\""},
+    {"'body': '%s', 'velocity': [-4, 0]", "*all", "*", "\"disc.0\""},
+    {"'body': 'wall', 'position': [%s, 0]", "6", "7", "actual [6, 0]"},
+    {"'body': '%s'", "ball", "bal", "no body has such an id"},
+    {"'body': 'shot', 'frame': %s, 'velocity': [10, 0]", "4", "5",
+     "expected present, actual absent"},
+    {"'body': 'shot', 'exists': %s", "false", "true", "expected present"},
+    {"'body': 'shot', 'frame': %s, 'exists': false", "5", "4", "expected absent, actual present"},
+    {"'body': 'coin', 'exists': %s", "true", "false", "expected absent"},
+
+    // The shot takes 50 of 66 units of energy with it, and 10 of momentum; the wall takes 16.
+    {"'conserved': 'energy', 'tolerance': %s", "51", "49", "frame 5, against frame 0: expected 66"},
+    {"'conserved': 'energy', 'relative': %s", "0.76", "0.75", "actual 16"},
+    {"'conserved': 'momentum', 'tolerance': %s", "27", "25", "expected [18, 0], actual [-8, 0]"},
+};
+
+static Outcome test_filled(const char *entry, const char *filling) {
+    const char *gap = strstr(entry, "%s");
+    char filled[256];
+    (void)snprintf(filled, sizeof filled, "{%.*s%s%s}", (int)(gap - entry), entry, filling,
+                   gap + 2);
+    return test_with(scene, filled);
+}
+
+START_TEST(a_right_value_passes_and_a_wrong_one_fails) {
+    Outcome right = test_filled(contrasts[_i].entry, contrasts[_i].right);
+    ck_assert_str_eq(right.out, "PASS s.json\n1 passed, 0 failed\n");
+    ASSERT_STATUS(right, 0);
+
+    Outcome wrong = test_filled(contrasts[_i].entry, contrasts[_i].wrong);
+    ASSERT_STATUS(wrong, 1);
+    ASSERT_CONTAINS(wrong.out, "FAIL s.json\n  s.json:9:");
+    ASSERT_CONTAINS(wrong.out, contrasts[_i].says);
+    ASSERT_CONTAINS(wrong.out, "\n0 passed, 1 failed\n");
+}
+END_TEST
+
+static const char *const refusals[][2] = {
+    {"{'event': 'hit', 'cuont': 1}", "did you mean \"count\"?"},
+    {"{'event': 'hti'}", "did you mean \"hit\"?"},
+    {"{'conserved': 'mass'}", "mass"},
+    {"{'count': 1}", "needs \"event\", \"body\" or \"conserved\""},
+    {"'hit'", "object"},
+    {"{'event': 'hit', 'body': 'ball'}", "\"body\" does not go with \"event\""},
+    {"{'event': 'hit', 'velocity': [0, 0]}", "does not go with"},
+    {"{'body': 'ball', 'time': 1}", "does not go with"},
+    {"{'conserved': 'energy', 'frames': [0, 1]}", "does not go with"},
+    {"{'event': 'hit', 'between': ['ball']}", "a list of two"},
+    {"{'event': 'hit', 'count': 1.5}", "whole"},
+    {"{'event': 'hit', 'count': null}", "could never fail"},
+    {"{'event': 'hit', 'count': {'min': 0}}", "could never fail"},
+    {"{'event': 'jam', 'count': 0, 'time': 1}", "rules out"},
+    {"{'event': 'hit', 'nth': 0}", "nth"},
+    {"{'event': 'hit', 'time': '1.25'}", "number"},
+    {"{'event': 'hit', 'time': {}}", "a range needs"},
+    {"{'event': 'hit', 'time': {'mni': 1}}", "did you mean \"min\"?"},
+    {"{'event': 'hit', 'time': {'min': 2, 'max': 1}}", "empty"},
+    {"{'event': 'hit', 'tolerance': -1}", "tolerance"},
+    {"{'event': 'hit', 'count': 0, 'frames': [21, 30]}", "frame 21 would never be checked"},
+    {"{'event': 'hit', 'count': 0, 'frames': [14, 13]}", "selects nothing"},
+    {"{'body': 'ball', 'frame': 21, 'exists': false}", "frame 21 would never be checked"},
+    {"{'body': 'ball', 'frame': 1, 'frames': [1, 2]}", "both given"},
+    {"{'body': 'ball', 'over': 'max'}", "\"over\" needs \"frames\""},
+    {"{'body': 'ball', 'position': [2, 0, 0]}", "3 components"},
+    {"{'body': 'shot', 'exists': false, 'position': [0, 0]}", "would never be checked"},
+};
+
+START_TEST(an_entry_that_tests_nothing_is_an_error) {
+    Outcome outcome = test_with(scene, refusals[_i][0]);
+    ASSERT_STATUS(outcome, 2);
+    ASSERT_CONTAINS(outcome.out, "FAIL s.json\n  s.json:9:");
+    ASSERT_CONTAINS(outcome.out, refusals[_i][1]);
+}
+END_TEST
+
+START_TEST(nothing_is_conserved_where_nothing_can_change) {
+    static const char *const starts[] = {
+        "{'frames': 0, 'bodies': [{'radius': 1}], 'expect': [",
+        "{'bodies': [{'radius': 1, 'type': 'static'}], 'expect': ["};
+    ASSERT_CONTAINS(test_with(starts[_i], "{'conserved': 'energy'}").out, "could never fail");
+}
+END_TEST
+
+static const char *const doubts[][2] = {
+    {"{'event': 'hit', 'between': ['bal', '*'], 'count': 0}", "warning: \"bal\" matches no body"},
+    {"{'body': 'sot', 'exists': false}", "warning: \"sot\" matches no body"},
+    {"{'event': 'hit', 'frames': [0, 21]}", "warning: the run ends with frame 20"},
+};
+
+START_TEST(a_likely_slip_is_warned_of) {
+    Outcome outcome = test_with(scene, doubts[_i][0]);
+    ASSERT_STATUS(outcome, 0);
+    ASSERT_CONTAINS(outcome.err, doubts[_i][1]);
+    ck_assert_str_eq(COLLSIM("test", "s.json", "-q").err, "");
+}
+END_TEST
+
+START_TEST(press_and_the_third_dimension_can_be_expected) {
+    static const char start[] =
+        "{'dt': 0.5, 'frames': 4, 'gravity': [0, 0, -10], 'bounds': {'min': [-9, -9, -1], "
+        "'max': [9, 9, 9]}, 'bodies': [{'id': 'ball', 'radius': 1}], 'expect': [";
+    ASSERT_STATUS(test_with(start, "{'event': 'press', 'impulse': 5, 'normal': [0, 0, -1]},"
+                                   "{'body': '*', 'position': [0, 0, 0]}"),
+                  0);
+    ASSERT_STATUS(test_with(start, "{'event': 'press', 'count': 0}"), 1);
+    ASSERT_STATUS(test_with(start, "{'body': '*', 'position': [0, 0, 1]}"), 1);
+}
+END_TEST
+
+START_TEST(every_failing_entry_is_shown_but_not_every_body) {
+    Outcome outcome = test_with("{'frames': 1, 'bodies': [{'id': 'p', 'shape': 'point', 'repeat': "
+                                "{'count': [100, 1], 'step': [1, 0]}}], 'expect': [",
+                                "{'body': '*', 'velocity': [1, 0]}, {'event': 'hit'}");
+    ASSERT_CONTAINS(outcome.out, "and 93 more\n");
+    ASSERT_CONTAINS(outcome.out, "count of hit");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_right_value_passes_and_a_wrong_one_fails, 0, COUNT_OF(contrasts));
+    tcase_add_loop_test(tests, an_entry_that_tests_nothing_is_an_error, 0, COUNT_OF(refusals));
+    tcase_add_loop_test(tests, nothing_is_conserved_where_nothing_can_change, 0, 2);
+    tcase_add_loop_test(tests, a_likely_slip_is_warned_of, 0, COUNT_OF(doubts));
+    tcase_add_test(tests, press_and_the_third_dimension_can_be_expected);
+    tcase_add_test(tests, every_failing_entry_is_shown_but_not_every_body);
+}

@@ -1,0 +1,135 @@
+// Long logs with known edits, compared with so little patience that records are settled on the way.
+#include "base/hash.h"
+#include "support/command.h"
+#include "verify/diff.h"
+
+enum { RECORDS = 6000, PAIRS = 5, PATIENCE = 64 };
+
+static bool compare(const Text logs[SIDES], DiffOptions options, Tally *tally, Error *error) {
+    FILE *files[SIDES];
+    TextStream *streams[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        files[side] = fmemopen(logs[side].bytes, logs[side].length, "r");
+        streams[side] = text_stream_borrow(files[side], side == SIDE_A ? "a" : "b", error);
+    }
+    Diff diff;
+    options.patience = PATIENCE;
+    bool ok = diff_logs(&diff, streams[SIDE_A], streams[SIDE_B], &options, error);
+    *tally = diff.tallies[RECORD_CONTACTS];
+    diff_free(&diff);
+    for (int side = 0; side < SIDES; side++) {
+        text_stream_close(streams[side]);
+        ck_assert_int_eq(fclose(files[side]), 0);
+    }
+    return ok;
+}
+
+static void start_logs(Text logs[SIDES]) {
+    for (int side = 0; side < SIDES; side++) {
+        logs[side] = (Text){0};
+        text_add(&logs[side], "time,a,b,speed\n");
+    }
+}
+
+static void free_logs(Text logs[SIDES]) {
+    for (int side = 0; side < SIDES; side++)
+        text_free(&logs[side]);
+}
+
+static void add_hit(Text *log, double time, int pair, double speed) {
+    text_format(log, "%.17g,ball,wall.%d,%.17g\n", time, pair, speed);
+}
+
+START_TEST(edits_are_counted_exactly) {
+    Random random = {(uint64_t)_i};
+    Text logs[SIDES];
+    start_logs(logs);
+    uint64_t missing = 0, extra = 0, changed = 0;
+    double first = INFINITY, worst = 0;
+    for (int i = 0; i < RECORDS; i++) {
+        int pair = (int)random_between(&random, 0, PAIRS);
+        double luck = random_between(&random, 0, 1), time = i * 0.25 - 100, error = 0;
+        add_hit(&logs[SIDE_A], time, pair, i);
+        if (luck < 0.05) {
+            missing++;
+        } else {
+            error = luck < 0.1 ? floor(random_between(&random, 1, 1e6)) : 0;
+            changed += error > 0;
+            add_hit(&logs[SIDE_B], time, pair, i + error);
+        }
+        if (luck > 0.95) {
+            extra++;
+            add_hit(&logs[SIDE_B], time, PAIRS, 0);
+        }
+        worst = greater(worst, error);
+        first = luck < 0.1 || luck > 0.95 ? lesser(first, time) : first;
+    }
+
+    Tally tally;
+    Error error;
+    ck_assert_msg(compare(logs, DEFAULT_DIFF_OPTIONS, &tally, &error), "%s", error.message);
+    ck_assert_uint_eq(tally.unmatched[SIDE_A], missing);
+    ck_assert_uint_eq(tally.unmatched[SIDE_B], extra);
+    ck_assert_uint_eq(tally.changed, changed);
+    ck_assert_uint_eq(tally.matched, RECORDS - missing);
+    ck_assert(tally.first.moment.at == first && tally.worst[FIELD_SPEED] == worst);
+    free_logs(logs);
+}
+END_TEST
+
+// Many hits of one pair lie within the tolerance of each, and the nearest is not the partner.
+START_TEST(a_shift_within_the_tolerance_is_no_difference) {
+    Text logs[SIDES];
+    start_logs(logs);
+    for (int i = 0; i < RECORDS; i++) {
+        add_hit(&logs[SIDE_A], i, 0, _i & 1 ? i : 0);
+        add_hit(&logs[SIDE_B], i + (_i & 2 ? 99.5 : -99.5), 0, _i & 1 ? i : 0);
+    }
+    DiffOptions options = DEFAULT_DIFF_OPTIONS;
+    Tally tally;
+    Error error;
+    ck_assert(diff_loosen(&options, "time", 4, 100, &error));
+    ck_assert_msg(compare(logs, options, &tally, &error), "%s", error.message);
+    ck_assert_uint_eq(tally.matched - tally.changed, RECORDS);
+    free_logs(logs);
+}
+END_TEST
+
+START_TEST(any_number_of_records_at_one_time_may_be_in_any_order) {
+    Text logs[SIDES];
+    start_logs(logs);
+    for (int time = 0; time < 3; time++) {
+        for (int i = 0; i < 10 * PATIENCE; i++) {
+            add_hit(&logs[SIDE_A], time, i, 1);
+            add_hit(&logs[SIDE_B], time, 10 * PATIENCE - 1 - i, 1);
+        }
+    }
+    Tally tally;
+    Error error;
+    ck_assert_msg(compare(logs, DEFAULT_DIFF_OPTIONS, &tally, &error), "%s", error.message);
+    ck_assert_uint_eq(tally.matched - tally.changed, (uint64_t)30 * PATIENCE);
+    free_logs(logs);
+}
+END_TEST
+
+START_TEST(a_long_log_out_of_order_is_refused_and_not_misjudged) {
+    Text logs[SIDES];
+    start_logs(logs);
+    for (int i = 0; i < RECORDS; i++) {
+        add_hit(&logs[SIDE_A], i, 0, 1);
+        add_hit(&logs[SIDE_B], RECORDS - 1 - i, 0, 1);
+    }
+    Tally tally;
+    Error error;
+    ck_assert(!compare(logs, DEFAULT_DIFF_OPTIONS, &tally, &error));
+    ASSERT_CONTAINS(error.message, "far out of order");
+    free_logs(logs);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, edits_are_counted_exactly, 0, 8);
+    tcase_add_loop_test(tests, a_shift_within_the_tolerance_is_no_difference, 0, 4);
+    tcase_add_test(tests, any_number_of_records_at_one_time_may_be_in_any_order);
+    tcase_add_test(tests, a_long_log_out_of_order_is_refused_and_not_misjudged);
+}
