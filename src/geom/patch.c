@@ -2,15 +2,15 @@
 
 #include "geom/kernel.h"
 
-// A cylinder's cap is taken as a polygon with this many sides, drawn around it.
+// A cylinder's cap is taken as a polygon with this many sides, drawn inside it.
 enum { CAP_SIDES = 64, MAX_PATCH_POINTS = 2 * MAX_CONVEX_VERTICES + 8 };
 #define CAP_STEP_COSINE 0.9951847266721969
 #define CAP_STEP_SINE 0.0980171403295606
-#define CAP_CORNER_RADIUS 1.0012059964703925
 
 // A convex polygon in the plane of the contact, anticlockwise; or a segment, or a point.
 typedef struct {
     size_t count;
+    double radius; // of a cap, whose one point is its centre until it is drawn
     double points[MAX_PATCH_POINTS][2];
 } Patch;
 
@@ -88,13 +88,8 @@ static void cylinder_front(const Shape *cylinder, Vec center, Vec facing, double
     double along = vec_dot(axis, facing), height = 2 * cylinder->core->faces[0].level;
     Vec lengthwise = vec_scale(axis, along < 0 ? -height : height);
     if (fabs(along) > 0.5 && 2 * cylinder->radius * vec_length(vec_cross(axis, facing)) <= band) {
-        Vec middle = flatten(plane, vec_add_scaled(center, lengthwise, 0.5));
-        Vec spoke = vec_axis(0, cylinder->radius * CAP_CORNER_RADIUS);
-        for (int i = 0; i < CAP_SIDES; i++) {
-            add_point(patch, vec_add(middle, spoke));
-            spoke =
-                vec_add_scaled(vec_scale(spoke, CAP_STEP_COSINE), vec_left(spoke), CAP_STEP_SINE);
-        }
+        add_point(patch, flatten(plane, vec_add_scaled(center, lengthwise, 0.5)));
+        patch->radius = cylinder->radius;
         return;
     }
     add_point(patch, flatten(plane, vec_add(center, foremost)));
@@ -107,6 +102,7 @@ static void cylinder_front(const Shape *cylinder, Vec center, Vec facing, double
 static void find_front(const Shape *shape, Vec center, Vec facing, double band, const Plane *plane,
                        Patch *patch) {
     patch->count = 0;
+    patch->radius = 0;
     if (shape->kind == SHAPE_CYLINDER) {
         cylinder_front(shape, center, facing, band, plane, patch);
         return;
@@ -120,6 +116,32 @@ static void find_front(const Shape *shape, Vec center, Vec facing, double band, 
             vec_dot(vec_sub(foremost, vertices[i]), facing) <= band)
             add_point(patch, flatten(plane, vec_add(center, vertices[i])));
     wrap(patch, vec_largest(vec_add(vec_abs(center), shape->half)) * 0x1p-46);
+}
+
+// The direction from a point to the nearest part of a patch's outline.
+static Vec bearing_of(const Patch *patch, Vec from) {
+    Vec nearest = vec_sub(point_of(patch, 0), from);
+    for (size_t i = 0; i < patch->count; i++) {
+        Vec start = vec_sub(point_of(patch, i), from);
+        Vec edge = vec_sub(point_of(patch, i + 1), point_of(patch, i));
+        Vec along = vec_direction(edge, vec_zero());
+        Vec foot = vec_add_scaled(start, along, clamp(-vec_dot(start, along), 0, vec_length(edge)));
+        if (vec_length(foot) < vec_length(nearest))
+            nearest = foot;
+    }
+    return vec_direction(nearest, vec_axis(0, 1));
+}
+
+// With a corner toward the other patch, the polygon reaches it whenever the true circle does.
+static void draw_cap(Patch *patch, Vec bearing) {
+    if (patch->radius == 0)
+        return;
+    Vec center = point_of(patch, 0), spoke = vec_scale(bearing, patch->radius);
+    patch->count = 0;
+    for (int i = 0; i < CAP_SIDES; i++) {
+        add_point(patch, vec_add(center, spoke));
+        spoke = vec_add_scaled(vec_scale(spoke, CAP_STEP_COSINE), vec_left(spoke), CAP_STEP_SINE);
+    }
 }
 
 // Cuts off what lies more than `margin` beyond the line through `on` with the normal `outward`.
@@ -187,6 +209,9 @@ Vec patch_middle(const Placement *pair, Vec normal, double band) {
     Patch a, b;
     find_front(pair->a, vec_zero(), normal, band, &plane, &a);
     find_front(pair->b, pair->offset, vec_negate(normal), band, &plane, &b);
+    Vec to_b = bearing_of(&b, point_of(&a, 0)), to_a = bearing_of(&a, point_of(&b, 0));
+    draw_cap(&a, to_b);
+    draw_cap(&b, to_a);
 
     // A vertex says where it is more exactly than a point on a rim does.
     bool keep_a = a.count == b.count ? pair->a->kind != SHAPE_CYLINDER : a.count < b.count;
