@@ -4,22 +4,6 @@
 // Faces whose normals have a greater cosine (about a millionth of a radian) form no corner.
 #define SAME_FACE_COSINE (1 - 0x1p-40)
 
-// In slacks: the width up to which a pair is thin.
-#define THIN_WIDTH 4
-
-const Kernel *kernel_for(const Placement *pair) {
-    enum { BALL, BOX, OTHER_2D, OTHER_3D, FAMILIES };
-    static const int FAMILY[] = {
-        [SHAPE_BALL] = BALL,        [SHAPE_BOX] = BOX,           [SHAPE_POLYGON] = OTHER_2D,
-        [SHAPE_CAPSULE] = OTHER_3D, [SHAPE_CYLINDER] = OTHER_3D, [SHAPE_HULL] = OTHER_3D};
-    static const Kernel *const KERNELS[FAMILIES][FAMILIES] = {
-        [BALL] = {&BALL_KERNEL, &BOX_KERNEL, &POLYGON_KERNEL, &SOLID_KERNEL},
-        [BOX] = {&BOX_KERNEL, &BOX_KERNEL, &POLYGON_KERNEL, &SOLID_KERNEL},
-        [OTHER_2D] = {&POLYGON_KERNEL, &POLYGON_KERNEL, &POLYGON_KERNEL, NULL},
-        [OTHER_3D] = {&SOLID_KERNEL, &SOLID_KERNEL, NULL, &SOLID_KERNEL}};
-    return KERNELS[FAMILY[pair->a->kind]][FAMILY[pair->b->kind]];
-}
-
 void survey_add(Survey *survey, Gap face) {
     for (int i = 0; i < survey->face_count; i++)
         if (vec_dot(face.normal, survey->faces[i].normal) > SAME_FACE_COSINE) {

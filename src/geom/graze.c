@@ -11,7 +11,7 @@ static Meeting strike(const Placement *pair, const Survey *survey, const Motion 
     bool at_front = gap_along(pair, backward) >= -pair->slack;
     Gap lead = survey_lead(survey);
     Vec closing_faces = vec_zero();
-    Meeting on_thin_face = {0};
+    Meeting on_thin_face = NO_MEETING;
     for (int i = 0; i < survey->face_count; i++) {
         Gap face = survey->faces[i];
         double closing = closing_speed(face.normal, motion->velocity);
@@ -19,7 +19,7 @@ static Meeting strike(const Placement *pair, const Survey *survey, const Motion 
         if (fabs(closing) <= motion->speed_slack || (thin && is_behind(face, lead)))
             continue;
         if (thin && closing < 0)
-            return (Meeting){0};
+            return NO_MEETING;
         // Sinking lengthwise through something thin is not slipping past its edge.
         bool sinking = thin && !at_front && pair_is_thin(pair, side.normal) &&
                        fabs(vec_dot(face.normal, side.normal)) > 0.5;
@@ -36,8 +36,7 @@ static Meeting strike(const Placement *pair, const Survey *survey, const Motion 
     // The end of a segment and a curve have no face to offer, and are met head on.
     bool on_curve = pair_rounding(pair) > 0 || survey->face_count == 0;
     bool nearing = closing_speed(survey->nearest.normal, motion->velocity) > motion->speed_slack;
-    return at_front || (on_curve && nearing) ? meeting_of(MEETING_GRAZE, 0, backward)
-                                             : (Meeting){0};
+    return at_front || (on_curve && nearing) ? meeting_of(MEETING_GRAZE, 0, backward) : NO_MEETING;
 }
 
 Meeting graze(const Placement *pair, const Motion *motion, Gap side) {
@@ -48,14 +47,14 @@ Meeting graze(const Placement *pair, const Motion *motion, Gap side) {
     if (survey.nearest.distance <= pair->slack)
         return strike(pair, &survey, motion, side);
     if (closing_speed(survey.nearest.normal, velocity) <= 0)
-        return (Meeting){0};
+        return NO_MEETING;
 
     // The path comes this near to the edge before it passes it, and so while it is still flush
     // with whatever else ends there.
     double margin = greater(THIN_SKIN * pair->slack, fabs(side.distance));
     double time = approach(pair, &(Course){velocity, 0, motion->horizon}, margin).time;
     if (time == INFINITY)
-        return (Meeting){0};
+        return NO_MEETING;
     Placement there = pair_after(pair, velocity, time);
     kernel->survey(&there, &survey);
     Meeting meeting = strike(&there, &survey, motion, side);

@@ -11,6 +11,18 @@
 
 enum { MAX_NEAR_FACES = 64 };
 
+// In slacks: the width up to which a pair is thin.
+#define THIN_WIDTH 4
+
+// The most slack, as a share of a pair's size, that decisions about its own form will use. At
+// absurd speeds slack outgrows the shapes, and every path would be a graze.
+#define FOCUS 0x1p-10
+
+// Slower motion is reckoned in a longer unit of time, so that no square of a speed underflows.
+#define CRAWL 0x1p-300
+
+static const Meeting NO_MEETING = {.kind = MEETING_NONE};
+
 typedef struct {
     Gap nearest; // as found, with no regard to slack
     // The flat faces whose gap is within slack of the nearest: one on a face, more at a corner.
@@ -33,11 +45,21 @@ typedef struct {
     void (*survey)(const Placement *pair, Survey *survey);
     // When a line that is known to run through the solid enters it; infinite if that is too late.
     Arrival (*arrival)(const Placement *pair, const Course *course);
+    // Optional: settles the plain cases of a sweep just as the general method would, by filling in
+    // a meeting or leaving it empty. False for any other case.
+    bool (*quick_sweep)(const Placement *pair, const Motion *motion, Meeting *meeting);
 } Kernel;
 
 extern const Kernel BALL_KERNEL, BOX_KERNEL, POLYGON_KERNEL, SOLID_KERNEL;
 
-const Kernel *kernel_for(const Placement *pair);
+static inline const Kernel *kernel_for(const Placement *pair) {
+    // A pair goes by its more general shape, which is the later kind.
+    static const Kernel *const KERNELS[] = {
+        [SHAPE_BALL] = &BALL_KERNEL,       [SHAPE_BOX] = &BOX_KERNEL,
+        [SHAPE_POLYGON] = &POLYGON_KERNEL, [SHAPE_CAPSULE] = &SOLID_KERNEL,
+        [SHAPE_CYLINDER] = &SOLID_KERNEL,  [SHAPE_HULL] = &SOLID_KERNEL};
+    return KERNELS[pair->a->kind > pair->b->kind ? pair->a->kind : pair->b->kind];
+}
 
 // Starts a survey with no faces.
 static inline void survey_begin(Survey *survey, Gap nearest) {
@@ -73,10 +95,8 @@ static inline Placement pair_after(const Placement *pair, Vec velocity, double t
     return (Placement){pair->a, pair->b, vec_add_scaled(pair->offset, velocity, time), pair->slack};
 }
 
-// At absurd speeds slack outgrows the shapes, and every path would be a graze. Decisions about
-// the pair's own form therefore use no more slack than a thousandth of its size.
 static inline Placement pair_in_focus(const Placement *pair) {
-    double most = vec_largest(pair_half(pair)) * 0x1p-10;
+    double most = vec_largest(pair_half(pair)) * FOCUS;
     return (Placement){pair->a, pair->b, pair->offset, lesser(pair->slack, most)};
 }
 
@@ -88,9 +108,7 @@ static inline Vec pair_support(const Placement *pair, Vec direction) {
 // Where a point enters a ball about the origin; false if it passes by.
 bool ball_arrival(Vec offset, Vec velocity, double radius, Arrival *arrival);
 
-// Shortcuts for two balls. The sweep is false if it leaves the case to the general method.
 Gap balls_gap(const Placement *pair);
-bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *meeting);
 
 // When the distance first falls to `margin`, by steps that no convex shape can slip between.
 Arrival approach(const Placement *pair, const Course *course, double margin);

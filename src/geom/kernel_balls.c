@@ -7,7 +7,7 @@
 Gap balls_gap(const Placement *pair) {
     double radius = pair->a->radius + pair->b->radius;
     double apart = vec_length(pair->offset);
-    bool concentric = apart <= lesser(pair->slack, radius * 0x1p-10) || apart < 0x1p-400;
+    bool concentric = apart <= lesser(pair->slack, radius * FOCUS) || apart < 0x1p-400;
     return (Gap){apart - radius, concentric ? vec_axis(0, 1) : vec_divide(pair->offset, apart)};
 }
 
@@ -25,11 +25,11 @@ bool ball_arrival(Vec offset, Vec velocity, double radius, Arrival *arrival) {
     return squared_half_chord >= 0;
 }
 
-bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *meeting) {
+static bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *meeting) {
     Vec offset = pair->offset, velocity = motion->velocity;
     double radius = pair->a->radius + pair->b->radius, slack = pair->slack;
     double nearing = -vec_dot(offset, velocity), squared_speed = vec_dot(velocity, velocity);
-    if (squared_speed < LEAST_SQUARED_SPEED)
+    if (squared_speed < CRAWL * CRAWL)
         return false;
     if (nearing <= 0)
         return true;
@@ -37,7 +37,7 @@ bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *meeting) 
     double squared_miss = vec_dot(closest, closest);
     if (squared_miss > (radius + slack) * (radius + slack))
         return true;
-    if (squared_miss >= (radius - slack) * (radius - slack) || slack > radius * 0x1p-10)
+    if (squared_miss >= (radius - slack) * (radius - slack) || slack > radius * FOCUS)
         return false;
 
     Gap gap = balls_gap(pair);
@@ -64,4 +64,4 @@ static Arrival balls_arrival(const Placement *pair, const Course *course) {
     return arrival;
 }
 
-const Kernel BALL_KERNEL = {survey_balls, balls_arrival};
+const Kernel BALL_KERNEL = {survey_balls, balls_arrival, balls_sweep};

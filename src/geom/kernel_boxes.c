@@ -98,4 +98,67 @@ static Arrival boxes_arrival(const Placement *pair, const Course *course) {
     return bound;
 }
 
-const Kernel BOX_KERNEL = {survey_boxes, boxes_arrival};
+// Whether a point is inside a box by more than `margin` on all its axes but one, or -1 for all.
+static bool is_well_within(Vec point, Vec half, double margin, int but, int dimensions) {
+    for (int axis = 0; axis < dimensions; axis++)
+        if (axis != but && fabs(point.at[axis]) >= half.at[axis] - margin)
+            return false;
+    return true;
+}
+
+// When b's centre is inside the bounding box, and when it is within slack of it.
+typedef struct {
+    int face; // the axis of the face by which it enters
+    double enter, exit, near_enter, near_exit;
+} Crossing;
+
+static void cross_slab(Crossing *crossing, int axis, double ahead, double half, double speed,
+                       double slack) {
+    double enter = (ahead - half) / speed, exit = (ahead + half) / speed, spare = slack / speed;
+    crossing->face = enter > crossing->enter ? axis : crossing->face;
+    crossing->enter = greater(enter, crossing->enter);
+    crossing->exit = lesser(exit, crossing->exit);
+    crossing->near_enter = greater(enter - spare, crossing->near_enter);
+    crossing->near_exit = lesser(exit + spare, crossing->near_exit);
+}
+
+// Whether the path starts clear of a face, enters on its flat, and goes well inside.
+static bool strikes_squarely(const Placement *pair, Vec velocity, const Crossing *crossing) {
+    double slack = pair->slack, radius = pair->a->radius + pair->b->radius;
+    if (crossing->enter * fabs(velocity.at[crossing->face]) <= 2 * slack)
+        return false;
+    Vec core = core_half(pair), on_entry = vec_add_scaled(pair->offset, velocity, crossing->enter);
+    Vec midway = vec_add_scaled(pair->offset, velocity, (crossing->enter + crossing->exit) / 2);
+    // Half the radius beyond the core on every axis is still inside a rounded corner.
+    return is_well_within(on_entry, core, 2 * slack, crossing->face, pair->a->dimensions) &&
+           is_well_within(midway, core, THIN_WIDTH * slack - radius / 2, -1, pair->a->dimensions);
+}
+
+// The plain cases: staying behind a face, passing well clear, and striking the flat of a face.
+static bool boxes_sweep(const Placement *pair, const Motion *motion, Meeting *meeting) {
+    Vec outer = pair_half(pair);
+    double slack = pair->slack;
+    if (slack > vec_largest(outer) * FOCUS || vec_largest(motion->velocity) < CRAWL)
+        return false;
+    // A point may graze, and so is ruled out only while it is clear of the box.
+    double clear = shape_is_point(pair->a) || shape_is_point(pair->b) ? slack : -slack;
+    Crossing crossing = {0, -INFINITY, INFINITY, -INFINITY, INFINITY};
+    for (int axis = 0; axis < pair->a->dimensions; axis++) {
+        double at = pair->offset.at[axis], speed = motion->velocity.at[axis];
+        double ahead = speed == 0 ? -fabs(at) : at * -copysign(1, speed);
+        if (-ahead - outer.at[axis] > clear && ahead <= 0)
+            return true;
+        if (speed != 0)
+            cross_slab(&crossing, axis, ahead, outer.at[axis], fabs(speed), slack);
+    }
+    if (crossing.near_enter > lesser(crossing.near_exit, motion->horizon))
+        return true;
+    if (!strikes_squarely(pair, motion->velocity, &crossing))
+        return false;
+    meeting->kind = MEETING_HIT;
+    meeting->time = crossing.enter;
+    meeting->normal = vec_axis(crossing.face, sign_of(pair->offset.at[crossing.face]));
+    return true;
+}
+
+const Kernel BOX_KERNEL = {survey_boxes, boxes_arrival, boxes_sweep};

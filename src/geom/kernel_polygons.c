@@ -181,4 +181,4 @@ static Arrival polygons_arrival(const Placement *pair, const Course *course) {
     return rounded.time < INFINITY ? rounded : sharp;
 }
 
-const Kernel POLYGON_KERNEL = {survey_polygons, polygons_arrival};
+const Kernel POLYGON_KERNEL = {survey_polygons, polygons_arrival, NULL};

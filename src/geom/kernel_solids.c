@@ -83,4 +83,4 @@ static Arrival solids_arrival(const Placement *pair, const Course *course) {
     return arrival;
 }
 
-const Kernel SOLID_KERNEL = {survey_solids, solids_arrival};
+const Kernel SOLID_KERNEL = {survey_solids, solids_arrival, NULL};

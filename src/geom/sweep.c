@@ -1,10 +1,6 @@
 // When and how moving shapes meet.
 #include "geom/kernel.h"
 
-// Slower motion is reckoned in a longer unit of time, so that no square of a speed underflows.
-#define CRAWL 0x1p-300
-#define CRAWL_SPEEDUP 0x1p300
-
 static bool has_no_thickness(const Shape *shape) {
     return shape->radius == 0 && (shape->kind == SHAPE_BALL ||
                                   (shape->kind == SHAPE_POLYGON && shape->core->vertex_count == 2));
@@ -74,7 +70,7 @@ static Meeting meet_now(const Placement *pair, const Survey *survey, const Motio
     Gap lead = survey_lead(survey);
     if (!closes(lead.normal, motion) || slips_by(survey, motion, lead) ||
         (survey->nearest.distance < -pair->slack && !deepens(pair, motion)))
-        return (Meeting){0};
+        return NO_MEETING;
     return hit_on_faces(pair, survey, motion, lead.normal);
 }
 
@@ -83,18 +79,18 @@ static void survey_arrival(const Placement *pair, Vec velocity, Arrival arrival,
     kernel_for(pair)->survey(&there, survey);
 }
 
-static Meeting meet_later(const Placement *pair, const Motion *motion) {
-    Course course = {motion->velocity, 0, motion->horizon};
+static Meeting meet_later(const Placement *pair, const Motion *motion, double earliest) {
+    Course course = {motion->velocity, earliest, motion->horizon};
     Arrival arrival = kernel_for(pair)->arrival(pair, &course);
     if (!isfinite(arrival.time))
-        return (Meeting){0};
+        return NO_MEETING;
     Survey survey;
     survey_arrival(pair, motion->velocity, arrival, &survey);
     // Rounding cannot be allowed to say which side of something thin this is.
     Gap lead = {INFINITY, arrival.normal};
     if (pair_rounding(pair) == 0 && closes(arrival.normal, motion) &&
         slips_by(&survey, motion, lead))
-        return (Meeting){0};
+        return NO_MEETING;
     Meeting hit = hit_on_faces(pair, &survey, motion, arrival.normal);
     hit.time = greater(arrival.time, 0);
     return hit;
@@ -104,9 +100,9 @@ static Meeting sweep_any(const Placement *pair, const Motion *motion) {
     Placement focused = pair_in_focus(pair);
     Gap side = silhouette_gap(&focused, vec_direction(motion->velocity, vec_zero()));
     if (side.distance > focused.slack)
-        return (Meeting){0};
+        return NO_MEETING;
     if (side.distance >= -focused.slack)
-        return could_slip_through(pair) ? graze(&focused, motion, side) : (Meeting){0};
+        return could_slip_through(pair) ? graze(&focused, motion, side) : NO_MEETING;
 
     Survey survey;
     kernel_for(pair)->survey(&focused, &survey);
@@ -114,9 +110,10 @@ static Meeting sweep_any(const Placement *pair, const Motion *motion) {
         return meet_now(&focused, &survey, motion);
     double closing = closing_speed(survey.nearest.normal, motion->velocity);
     if (closing <= 0 || survey.nearest.distance - pair->slack > closing * motion->horizon)
-        return (Meeting){0};
+        return NO_MEETING;
 
-    Meeting hit = meet_later(&focused, motion);
+    Meeting hit =
+        meet_later(&focused, motion, (survey.nearest.distance - focused.slack / 2) / closing);
     if (hit.kind == MEETING_HIT && pair_is_thin(pair, hit.normal)) {
         double skin_time = THIN_SKIN * pair->slack / closing_speed(hit.normal, motion->velocity);
         hit.time = greater(hit.time - skin_time, 0);
@@ -124,21 +121,22 @@ static Meeting sweep_any(const Placement *pair, const Motion *motion) {
     return hit;
 }
 
-Meeting sweep(const Placement *pair, const Motion *motion) {
-    Meeting meeting = {0};
-    if (pair->a->kind == SHAPE_BALL && pair->b->kind == SHAPE_BALL &&
-        balls_sweep(pair, motion, &meeting))
-        return meeting;
-    if (is_out_of_reach(pair, motion) || vec_is_zero(motion->velocity))
-        return meeting;
-    if (vec_largest(motion->velocity) >= CRAWL)
-        return sweep_any(pair, motion);
+static Meeting sweep_crawling(const Placement *pair, const Motion *motion) {
+    Motion faster = {vec_divide(motion->velocity, CRAWL), motion->horizon * CRAWL,
+                     motion->speed_slack / CRAWL};
+    Meeting meeting = sweep(pair, &faster);
+    meeting.time /= CRAWL;
+    return meeting.time < INFINITY ? meeting : NO_MEETING;
+}
 
-    Motion faster = {vec_scale(motion->velocity, CRAWL_SPEEDUP), motion->horizon / CRAWL_SPEEDUP,
-                     motion->speed_slack * CRAWL_SPEEDUP};
-    meeting = sweep(pair, &faster);
-    meeting.time *= CRAWL_SPEEDUP;
-    return meeting.time < INFINITY ? meeting : (Meeting){0};
+Meeting sweep(const Placement *pair, const Motion *motion) {
+    const Kernel *kernel = kernel_for(pair);
+    Meeting meeting = NO_MEETING;
+    if ((kernel->quick_sweep && kernel->quick_sweep(pair, motion, &meeting)) ||
+        vec_is_zero(motion->velocity) || is_out_of_reach(pair, motion))
+        return meeting;
+    return vec_largest(motion->velocity) < CRAWL ? sweep_crawling(pair, motion)
+                                                 : sweep_any(pair, motion);
 }
 
 // Where the whole line enters, with the normal that a hit there would have.
@@ -162,9 +160,9 @@ Passage passage(const Placement *pair, Vec velocity) {
                    : (Passage){0};
     }
     if (vec_largest(velocity) < CRAWL) {
-        Passage faster = passage(pair, vec_scale(velocity, CRAWL_SPEEDUP));
-        faster.enter *= CRAWL_SPEEDUP;
-        faster.exit *= CRAWL_SPEEDUP;
+        Passage faster = passage(pair, vec_divide(velocity, CRAWL));
+        faster.enter /= CRAWL;
+        faster.exit /= CRAWL;
         return faster;
     }
     if (silhouette_gap(&focused, vec_direction(velocity, vec_zero())).distance >= -focused.slack)

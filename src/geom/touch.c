@@ -52,6 +52,9 @@ Vec touch_point(const Placement *pair, Vec normal) {
         return boxes_touch_point(pair);
 
     double apart = vec_dot(pair->offset, normal);
+    if (a->kind == SHAPE_BALL && b->kind == SHAPE_BALL)
+        return vec_scale(normal, shared_middle((Span){-a->radius, a->radius},
+                                               (Span){apart - b->radius, apart + b->radius}));
     Span of_a = shadow_of(a, normal, 0), of_b = shadow_of(b, normal, apart);
     double level = shared_middle(of_a, of_b);
     if (a->kind == SHAPE_BALL)
