@@ -129,7 +129,7 @@ static bool build_cylinder(const Build *build) {
     if (!draft_core(build, SHAPE_CYLINDER, 2, 2, &draft))
         return false;
     double radius = build->outline->radius, height = build->outline->height;
-    Vec axis = vec_direction(build->outline->axis, vec_axis(1, 1));
+    Vec axis = rotate(&build->rotation, vec_direction(build->outline->axis, vec_axis(1, 1)));
     draft.faces[0] = (Face){axis, height / 2};
     draft.faces[1] = (Face){vec_negate(axis), height / 2};
     draft.vertices[0] = vec_scale(axis, -height / 2);
@@ -156,7 +156,9 @@ bool shape_build(Shape *shape, const Outline *outline, int dimensions, Arena *ar
     *shape = (Shape){.dimensions = dimensions};
     *bad_vertex = SIZE_MAX;
     Vec z = vec_axis(2, 1);
-    Vec axis = dimensions == 3 ? vec_direction(outline->axis, z) : z;
+    // A cylinder's axis is its own, and turns with it.
+    bool about_axis = dimensions == 3 && outline->kind != OUTLINE_CYLINDER;
+    Vec axis = about_axis ? vec_direction(outline->axis, z) : z;
     Build build = {shape, outline, rotation_about(axis, outline->angle), arena, bad_vertex, error};
     switch (outline->kind) {
     case OUTLINE_POINT:

@@ -104,13 +104,11 @@ static void warn_of(const Loader *loader, Suspects suspects, const char *trouble
 static void check_sizes(const Loader *loader) {
     const Scenario *scenario = loader->scenario;
     Suspects tiny = {0}, dull = {0};
-    const Form *measured = NULL;
     double width = 0;
     for (Rank rank = 0; rank < scenario->bodies.count; rank++) {
         const Body *body = &scenario->bodies.items[rank];
-        if (body->form != measured)
+        if (rank == 0 || body->form != body[-1].form)
             width = shape_least_width(&body->form->shape);
-        measured = body->form;
         if (width > 0 && is_lost_in_rounding(scenario, body, width))
             suspect(&tiny, rank, width);
         if (width > 0 && loses_large_bounces(scenario, body, width))

@@ -211,8 +211,9 @@ static bool include_all(Document *document, File *file, const Json *root, int de
 static bool merge_file(Document *document, File *file, int depth) {
     const Source *source = &file->source;
     hash_input(document, source->text, source->length);
-    Json *root = parse_text((Place){source->name, 1, 1}, source->text, source->length,
-                            SCAN_SCENARIO, &document->arena, document->error);
+    Scanner scanner = scanner_start((Place){source->name, 1, 1}, source->text, source->length,
+                                    SCAN_SCENARIO, document->error);
+    Json *root = parse_all(scanner, &document->arena);
     if (depth == 0)
         document->root = root;
     if (!root || !check_top_level(root, document->error) ||

@@ -116,11 +116,8 @@ static bool is_bare_word(const char *text) {
            find_name(text, NOT_WORDS, COUNT_OF(NOT_WORDS)) < 0;
 }
 
-static const Json *read_value(const PathReader *reader) {
+static const Json *read_bare_word(const PathReader *reader) {
     size_t length = strlen(reader->at);
-    if (!is_bare_word(reader->at))
-        return parse_text(reader->place, reader->at, length, SCAN_PART, reader->arena,
-                          reader->error);
     char *string = arena_alloc(reader->arena, length + 2, 2);
     if (!string) {
         (void)OUT_OF_MEMORY(reader->error);
@@ -135,6 +132,16 @@ static const Json *read_value(const PathReader *reader) {
     return json_parse(reader->place, string, (size_t)(end - string), reader->arena, reader->error);
 }
 
+// The steps of the path count toward the limit on nesting.
+static const Json *read_value(const PathReader *reader, size_t step_count) {
+    if (is_bare_word(reader->at))
+        return read_bare_word(reader);
+    Scanner scanner =
+        scanner_start(reader->place, reader->at, strlen(reader->at), SCAN_PART, reader->error);
+    scanner.depth = (int)step_count;
+    return parse_all(scanner, reader->arena);
+}
+
 // `path` is null if `text` begins with it.
 static bool add_edit(Edits *edits, const char *option, const char *path, const char *text,
                      Arena *arena, Error *error) {
@@ -147,7 +154,7 @@ static bool add_edit(Edits *edits, const char *option, const char *path, const c
         return false;
     if (path)
         reader.at = text;
-    edit.value = read_value(&reader);
+    edit.value = read_value(&reader, edit.step_count);
     return edit.value && (ARRAY_PUSH(edits, edit) || OUT_OF_MEMORY(error));
 }
 

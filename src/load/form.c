@@ -12,9 +12,9 @@ typedef uint64_t KeySet;
 
 typedef struct {
     KeySet needs, allows;
-    int only_in; // dimensions, or 0
-    const char *otherwise;
     bool has_corner;
+    int only_in;           // dimensions, or 0
+    const char *otherwise; // advice for the other space
 } ShapeRule;
 
 static const ShapeRule RULES[] = {

@@ -85,16 +85,14 @@ static Json *parse_scanned(const Scanner *scanner, Arena *arena) {
     return value;
 }
 
-Json *parse_text(Place start, const char *text, size_t length, ScanMode mode, Arena *arena,
-                 Error *error) {
-    Scanner scanner = scanner_start(start, text, length, mode, error);
+Json *parse_all(Scanner scanner, Arena *arena) {
     Json *value = scan_all(&scanner) ? parse_scanned(&scanner, arena) : NULL;
     scanner_free(&scanner);
     return value;
 }
 
 Json *json_parse(Place start, const char *text, size_t length, Arena *arena, Error *error) {
-    return parse_text(start, text, length, SCAN_PLAIN, arena, error);
+    return parse_all(scanner_start(start, text, length, SCAN_PLAIN, error), arena);
 }
 
 Scanner parse_items(const Json *raw_list, Error *error) {

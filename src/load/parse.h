@@ -4,9 +4,8 @@
 
 #include "load/scan.h"
 
-// As json_parse, but raw values point into the text.
-Json *parse_text(Place start, const char *text, size_t length, ScanMode mode, Arena *arena,
-                 Error *error);
+// As json_parse, of all that a new scanner has. Raw values point into its text.
+Json *parse_all(Scanner scanner, Arena *arena);
 
 // Parses a raw list one item at a time, so that a million need no more memory than one. Start with
 // parse_items, call parse_next_item once for each, and end with scanner_free.

@@ -89,8 +89,9 @@ static bool check_unique(const Loader *loader) {
 
 bool rank_bodies(Loader *loader) {
     Body *bodies = loader->scenario->bodies.items;
-    size_t count = loader->scenario->bodies.count, size = (count + 1) * sizeof(uint32_t);
-    uint32_t *order = malloc(size), *spare = malloc(size), *starts = malloc(size);
+    size_t count = loader->scenario->bodies.count;
+    uint32_t *order = calloc(count, sizeof *order), *spare = calloc(count, sizeof *spare);
+    uint32_t *starts = calloc(count + 1, sizeof *starts);
     bool has_room = order && spare && starts;
     if (has_room) {
         sort_indices(bodies, count, &order, &spare, starts);

@@ -41,6 +41,13 @@ START_TEST(keys_imply_the_shape) {
 }
 END_TEST
 
+START_TEST(a_cylinder_turns_from_x_toward_y) {
+    const Scenario *scenario =
+        load("{'bodies': [{'shape': 'cylinder', 'radius': 1, 'height': 6, 'angle': 90}]}");
+    ASSERT_VEC(scenario->bodies.items[0].form->shape.half, 3, 1, 1);
+}
+END_TEST
+
 START_TEST(defaults_go_where_they_suit) {
     const Scenario *scenario =
         load("{'defaults': {'size': [2, 3], 'velocity': [1, 0], 'density': 2, 'anchor': 'corner'}, "
@@ -85,11 +92,11 @@ START_TEST(repeat_fills_a_lattice) {
     ck_assert_uint_eq(scenario->bodies.count, 105);
     Text id = {0};
     for (int number = 0; number < 105; number++) {
-        int x = number % 7, y = number / 7 % 5, z = number / 35;
+        int column = number % 7, row = number / 7 % 5, layer = number / 35;
         text_clear(&id);
         text_format(&id, "d.%d", number);
         const Body *copy = body_named(scenario, text_string(&id));
-        ASSERT_VEC(copy->position, 1 + 10 * x + 5 * (y % 2), 1 + 20 * y, 1 + 30 * z);
+        ASSERT_VEC(copy->position, 1 + 10 * column + 5 * (row % 2), 1 + 20 * row, 1 + 30 * layer);
         ck_assert_ptr_eq(copy->form, scenario->bodies.items[0].form);
     }
     text_free(&id);
@@ -123,7 +130,7 @@ START_TEST(speed_favours_no_direction) {
             quarters[axis][(int)(velocity.at[axis] + 2)]++;
     }
     for (int i = 0; i < 12; i++)
-        ck_assert_double_eq_tol(quarters[i / 4][i % 4], 1000, 110); // four standard deviations
+        ck_assert_int_lt(abs(quarters[i / 4][i % 4] - 1000), 110); // four standard deviations
 }
 END_TEST
 
@@ -212,6 +219,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_duration_is_rounded_up);
     tcase_add_test(tests, any_vector_gives_the_dimensions);
     tcase_add_test(tests, keys_imply_the_shape);
+    tcase_add_test(tests, a_cylinder_turns_from_x_toward_y);
     tcase_add_test(tests, defaults_go_where_they_suit);
     tcase_add_test(tests, layers_become_rising_indices);
     tcase_add_test(tests, walls_are_bodies);

@@ -65,6 +65,7 @@ static const char *const BAD_SETS[][2] = {
     {"gravity=[0,", "cut short"},
     {"gravty=[0,1]", "did you mean 'gravity'?"},
     {"gravity[2]=1", "the scenario is 2D"},
+    {"meta=[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "limit of 64"},
     {"fps.x=1", "single value"},
     {"version=2", "upgrade"},
     {"bodies.bal.mass=1", "did you mean 'ball'?"},

@@ -2,6 +2,7 @@
 #include "load/keys.h"
 #include "load/loading.h"
 #include "load/message.h"
+#include "verify/entry.h"
 
 #define TABLE(names) names, COUNT_OF(names)
 
@@ -24,6 +25,8 @@ static const struct {
     {{"$defs", "body", "properties", "anchor", "enum"}, TABLE(ANCHOR_NAMES)},
     {{"$defs", "body", "properties", "shape", "enum"}, TABLE(SHAPE_NAMES)},
     {{"$defs", "tiles", "properties", "rows_run", "enum"}, TABLE(ROWS_RUN_NAMES)},
+    // Last, since it has another page of the manual.
+    {{"$defs", "expectation", "properties"}, TABLE(entry_key_names)},
 };
 
 static const char *project_text(const char *name) {
@@ -41,8 +44,12 @@ START_TEST(the_schema_has_the_same_names) {
         names = json_get(names, TABLES[_i].path[i]);
     ck_assert_ptr_nonnull(names);
     ck_assert_uint_eq(names->count, TABLES[_i].count);
+    uint64_t seen = 0;
     JSON_EACH(name, names) {
-        ck_assert_str_eq(name->key ? name->key : name->text, TABLES[_i].names[name->index]);
+        const char *word = name->key ? name->key : name->text;
+        int found = find_name(word, TABLES[_i].names, TABLES[_i].count);
+        ck_assert_msg(found >= 0 && !(seen >> found & 1), "%s is unknown or repeated", word);
+        seen |= UINT64_C(1) << found;
         ck_assert_msg(!name->key || json_get(name, "description"), "%s is not described",
                       name->key);
     }
@@ -63,5 +70,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_schema_has_the_same_names, 0, COUNT_OF(TABLES));
-    tcase_add_loop_test(tests, the_manual_has_every_name, 0, COUNT_OF(TABLES));
+    tcase_add_loop_test(tests, the_manual_has_every_name, 0, COUNT_OF(TABLES) - 1);
 }

@@ -23,7 +23,8 @@ $(FUZZ_NAMES:%=fuzz-%): fuzz-%:
 	@mkdir -p $(FUZZ_BUILD)/corpus/$*
 	$(FUZZ_BUILD)/fuzz_$* -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=30 \
 		-dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ_BUILD)/$*- -verbosity=0 \
-		-print_final_stats=1 $(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$* $(FUZZ_SEEDS_$*))
+		-print_funcs=0 -print_final_stats=1 \
+		$(FUZZ_BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$* $(FUZZ_SEEDS_$*))
 
 $(FUZZ_NAMES:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(call objects,$(FUZZ_HELPERS)) $(INTERNALS)
