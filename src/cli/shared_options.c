@@ -51,6 +51,7 @@ bool read_load_options(const Arguments *arguments, LoadOptions *options, Error *
         .fps = arguments_value(arguments, "fps"),
         .sets = sets.items,
         .set_count = sets.count,
+        .keep_meta = arguments_has(arguments, "save"),
         .warnings = warnings_for(arguments),
     };
     return load_check_options(options, error);
