@@ -193,8 +193,7 @@ bool diff_logs(Diff *diff, TextStream *expected, TextStream *actual, const DiffO
     Comparison comparison = {.diff = diff,
                              .options = options,
                              .feeds = {{expected, false, -DBL_MAX}, {actual, false, -DBL_MAX}},
-                             .too_late = -INFINITY,
-                             .matcher.tallies = diff->tallies};
+                             .too_late = -INFINITY};
     for (int side = 0; side < SIDES; side++) {
         DiffLog *log = &diff->logs[side];
         log->name = comparison.feeds[side].stream->name;
@@ -203,7 +202,9 @@ bool diff_logs(Diff *diff, TextStream *expected, TextStream *actual, const DiffO
             return false;
         log->facts = log_reader_facts(log->reader);
     }
-    bool ok = plan(&comparison, error) && match_records(&comparison, error);
+    bool ok = plan(&comparison, error) &&
+              matcher_start(&comparison.matcher, diff->tallies, error) &&
+              match_records(&comparison, error);
     matcher_free(&comparison.matcher);
     if (!ok)
         return false;

@@ -10,6 +10,14 @@ typedef struct {
     Waiting *next, *end;
 } Span;
 
+bool matcher_start(Matcher *matcher, Tally tallies[RECORD_KINDS], Error *error) {
+    *matcher = (Matcher){.tallies = tallies};
+    // So that a span always has somewhere to point.
+    return (ARRAY_RESERVE(&matcher->waiting[SIDE_A], 1) &&
+            ARRAY_RESERVE(&matcher->waiting[SIDE_B], 1)) ||
+           OUT_OF_MEMORY(error);
+}
+
 bool matcher_clock(const Tally *tally, Field *clock) {
     *clock = tally->fields & FIELD_BIT(FIELD_TIME) ? FIELD_TIME : FIELD_FRAME;
     return tally->fields & CLOCK_FIELDS;
@@ -99,8 +107,7 @@ static void note_next_matches(Span span) {
     }
 }
 
-static void pair_subject(Tally *tally, Span spans[SIDES], double unused_cutoff) {
-    (void)unused_cutoff;
+static void pair_subject(Tally *tally, const Span spans[SIDES]) {
     Span bs = spans[SIDE_B];
     for (Waiting *a = spans[SIDE_A].next; a < spans[SIDE_A].end; a++) {
         while (bs.next < bs.end && bs.next->moment.at < a->moment.at &&
@@ -156,51 +163,51 @@ static void settle_subject(Tally *tally, Span spans[SIDES], double cutoff) {
     }
 }
 
-// Takes from the front of `rest` the records on the same subject as `like`.
-static Span take_subject(Span *rest, const Waiting *like) {
-    Waiting *start = rest->next;
-    while (rest->next < rest->end && compare_subjects(rest->next, like) == 0)
-        rest->next++;
-    return (Span){start, rest->next};
-}
-
-static void drop_sent(Matcher *matcher, Side side) {
-    size_t kept = 0;
-    for (size_t i = 0; i < matcher->waiting[side].count; i++)
-        if (matcher->waiting[side].items[i].record)
-            matcher->waiting[side].items[kept++] = matcher->waiting[side].items[i];
-    matcher->waiting[side].count = kept;
-}
-
-static Span whole_side(const Matcher *matcher, Side side, Waiting *if_empty) {
-    size_t count = matcher->waiting[side].count;
-    Waiting *items = count ? matcher->waiting[side].items : if_empty;
-    return (Span){items, items + count};
-}
-
-static void for_each_subject(Matcher *matcher, void (*visit)(Tally *, Span[SIDES], double),
-                             double cutoff) {
-    Waiting nothing = {0}; // since null pointers cannot be ordered
-    Span as = whole_side(matcher, SIDE_A, &nothing), bs = whole_side(matcher, SIDE_B, &nothing);
-    while (as.next < as.end || bs.next < bs.end) {
-        bool a_first =
-            bs.next == bs.end || (as.next < as.end && compare_subjects(as.next, bs.next) < 0);
-        const Waiting *like = a_first ? as.next : bs.next;
-        Span spans[SIDES] = {take_subject(&as, like), take_subject(&bs, like)};
-        visit(&matcher->tallies[like->kind], spans, cutoff);
+// Moves the spans on to the next subject that either log has. Zeroed, they start at the first.
+static bool next_subject(const Matcher *matcher, Span spans[SIDES]) {
+    Waiting *starts[SIDES], *ends[SIDES];
+    const Waiting *least = NULL;
+    for (int side = 0; side < SIDES; side++) {
+        starts[side] = spans[side].end ? spans[side].end : matcher->waiting[side].items;
+        ends[side] = matcher->waiting[side].items + matcher->waiting[side].count;
+        if (starts[side] < ends[side] && (!least || compare_subjects(starts[side], least) < 0))
+            least = starts[side];
     }
-    for (int side = 0; side < SIDES; side++)
-        drop_sent(matcher, side);
+    for (int side = 0; least && side < SIDES; side++) {
+        spans[side] = (Span){starts[side], starts[side]};
+        while (spans[side].end < ends[side] && compare_subjects(spans[side].end, least) == 0)
+            spans[side].end++;
+    }
+    return least;
+}
+
+static Tally *tally_for(const Matcher *matcher, const Span spans[SIDES]) {
+    Side side = spans[SIDE_A].next < spans[SIDE_A].end ? SIDE_A : SIDE_B;
+    return &matcher->tallies[spans[side].next->kind];
+}
+
+static void drop_sent(Matcher *matcher) {
+    for (int side = 0; side < SIDES; side++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < matcher->waiting[side].count; i++)
+            if (matcher->waiting[side].items[i].record)
+                matcher->waiting[side].items[kept++] = matcher->waiting[side].items[i];
+        matcher->waiting[side].count = kept;
+    }
 }
 
 void matcher_pair(Matcher *matcher) {
     for (int side = 0; side < SIDES; side++)
         ARRAY_SORT(&matcher->waiting[side], compare_waiting);
-    for_each_subject(matcher, pair_subject, INFINITY);
+    for (Span spans[SIDES] = {{0}}; next_subject(matcher, spans);)
+        pair_subject(tally_for(matcher, spans), spans);
+    drop_sent(matcher);
 }
 
 void matcher_settle(Matcher *matcher, double cutoff) {
-    for_each_subject(matcher, settle_subject, cutoff);
+    for (Span spans[SIDES] = {{0}}; next_subject(matcher, spans);)
+        settle_subject(tally_for(matcher, spans), spans, cutoff);
+    drop_sent(matcher);
 }
 
 double matcher_oldest(const Matcher *matcher) {

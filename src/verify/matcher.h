@@ -16,12 +16,14 @@ typedef struct {
     double next_match; // when this subject next has a record that agreed
 } Waiting;
 
-// Zeroed but for `tallies`, it is empty.
 typedef struct {
     Tally *tallies; // by kind
     ARRAY(Waiting) waiting[SIDES];
     uint64_t added;
 } Matcher;
+
+// Free the matcher either way.
+bool matcher_start(Matcher *matcher, Tally tallies[RECORD_KINDS], Error *error);
 
 // The field that orders records of a kind: time, else frame. False if neither is compared.
 bool matcher_clock(const Tally *tally, Field *clock);
