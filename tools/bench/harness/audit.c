@@ -1,0 +1,129 @@
+#include "harness/audit.h"
+
+#include "harness/box_tree.h"
+#include "harness/depth.h"
+#include "harness/require.h"
+
+enum { FRAMES_PER_REBUILD = 16 };
+
+typedef struct {
+    const Scene *scene;
+    State *states; // these three are of the moving pieces
+    Aabb *boxes;
+    bool *escaped;
+    BoxTree moving, fixed;
+    Indices found;
+} Audit;
+
+static void index_fixed(Audit *audit) {
+    const Pieces *fixed = &audit->scene->fixed;
+    Aabb *boxes = allocate(fixed->count, sizeof *boxes);
+    for (size_t i = 0; i < fixed->count; i++)
+        boxes[i] = aabb_around(fixed->items[i].start.position, fixed->items[i].half);
+    box_tree_build(&audit->fixed, boxes, fixed->count);
+    free(boxes);
+}
+
+static void read_frame(Audit *audit, const World *world, long frame) {
+    const Scene *scene = audit->scene;
+    for (size_t i = 0; i < scene->moving.count; i++) {
+        State state = audit->states[i] = world_state(world, i);
+        require(isfinite(vec_length(state.position) + vec_length(state.velocity)),
+                "a state is not finite");
+        audit->boxes[i] = aabb_around(state.position, scene->moving.items[i].half);
+        Aabb center = {state.position, state.position};
+        audit->escaped[i] |= scene->bounded && !aabb_meets(&center, &scene->room);
+    }
+    if (frame % FRAMES_PER_REBUILD == 0)
+        box_tree_build(&audit->moving, audit->boxes, scene->moving.count);
+    else
+        box_tree_refit(&audit->moving, audit->boxes);
+}
+
+// Heights are taken half a frame back, which gives the sum that semi-implicit Euler conserves.
+static double total_energy(const Audit *audit) {
+    const Scene *scene = audit->scene;
+    double energy = 0;
+    for (size_t i = 0; i < scene->moving.count; i++) {
+        Vec velocity = audit->states[i].velocity;
+        Vec position = vec_add_scaled(audit->states[i].position, velocity, -scene->dt / 2);
+        energy += scene->moving.items[i].mass *
+                  (vec_dot(velocity, velocity) / 2 - vec_dot(scene->gravity, position));
+    }
+    return energy;
+}
+
+static double overlap_of(const Audit *audit, size_t index, const Piece *other, Vec position) {
+    const Piece *piece = &audit->scene->moving.items[index];
+    if (piece->sensor || other->sensor)
+        return 0;
+    Vec offset = vec_sub(position, audit->states[index].position);
+    double width = lesser(piece->least_width, other->wall ? INFINITY : other->least_width);
+    return depth_between(piece, other, offset, audit->scene->dimensions) / width;
+}
+
+static double worst_overlap(Audit *audit) {
+    const Scene *scene = audit->scene;
+    double worst = 0;
+    for (size_t i = 0; i < scene->moving.count; i++) {
+        box_tree_find(&audit->moving, &audit->boxes[i], &audit->found);
+        for (size_t k = 0; k < audit->found.count; k++) {
+            size_t j = audit->found.items[k];
+            if (j > i)
+                worst = greater(worst, overlap_of(audit, i, &scene->moving.items[j],
+                                                  audit->states[j].position));
+        }
+        box_tree_find(&audit->fixed, &audit->boxes[i], &audit->found);
+        for (size_t k = 0; k < audit->found.count; k++) {
+            const Piece *other = &scene->fixed.items[audit->found.items[k]];
+            worst = greater(worst, overlap_of(audit, i, other, other->start.position));
+        }
+    }
+    return worst;
+}
+
+static void describe_end(const Audit *audit, Findings *findings) {
+    size_t count = audit->scene->moving.count;
+    for (size_t i = 0; i < count; i++) {
+        findings->escapes += audit->escaped[i];
+        findings->mean_height += audit->states[i].position.y / (double)count;
+        findings->top_speed = greater(findings->top_speed, vec_length(audit->states[i].velocity));
+    }
+}
+
+static Findings follow(Audit *audit, World *world) {
+    read_frame(audit, world, 0);
+    double start_energy = total_energy(audit);
+    require(start_energy != 0, "the scene has no energy to compare with");
+    Findings findings = {.energy_peak = -1, .start_overlap = worst_overlap(audit)};
+    for (long frame = 1; frame <= audit->scene->frames; frame++) {
+        world_step(world);
+        read_frame(audit, world, frame);
+        findings.energy_change = (total_energy(audit) - start_energy) / fabs(start_energy);
+        findings.energy_peak = greater(findings.energy_peak, findings.energy_change);
+        double overlap = worst_overlap(audit);
+        if (overlap > findings.overlap) {
+            findings.overlap = overlap;
+            findings.overlap_frame = frame;
+        }
+    }
+    describe_end(audit, &findings);
+    return findings;
+}
+
+Findings audit_world(World *world, const Scene *scene) {
+    size_t count = scene->moving.count;
+    Audit audit = {.scene = scene,
+                   .states = allocate(count, sizeof(State)),
+                   .boxes = allocate(count, sizeof(Aabb)),
+                   .escaped = allocate(count, sizeof(bool))};
+    index_fixed(&audit);
+    Findings findings = follow(&audit, world);
+    ARRAY_FREE(&audit.found);
+    ARRAY_FREE(&audit.fixed);
+    ARRAY_FREE(&audit.moving);
+    free(audit.escaped);
+    free(audit.boxes);
+    free(audit.states);
+    return findings;
+}

@@ -1,0 +1,105 @@
+#include "harness/scene.h"
+
+#include "harness/require.h"
+#include "load/load.h"
+
+static double polygon_width(const Vec *vertices, size_t count) {
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        Vec along = vec_unit(vec_sub(vertices[(i + 1) % count], vertices[i]));
+        double width = 0;
+        for (size_t j = 0; j < count; j++)
+            width = greater(width, vec_cross(along, vec_sub(vertices[j], vertices[i])).z);
+        least = lesser(least, width);
+    }
+    return least;
+}
+
+static Piece piece_of(const Body *body) {
+    const Shape *shape = &body->form->shape;
+    Piece piece = {.sensor = body->traits->sensor,
+                   .mass = body->mass,
+                   .half = shape->half,
+                   .start.velocity = body->velocity,
+                   .center = form_center(body->form)};
+    piece.start.position = vec_add(body->position, piece.center);
+    if (shape->kind == SHAPE_POLYGON) {
+        piece.kind = PIECE_POLYGON;
+        piece.vertices = shape_vertices(shape, &piece.vertex_count);
+        require(shape->radius == 0 && piece.vertex_count >= 3 &&
+                    piece.vertex_count <= MAX_PIECE_VERTICES,
+                "a polygon must have 3 to 8 sharp corners");
+        piece.least_width = polygon_width(piece.vertices, piece.vertex_count);
+        return piece;
+    }
+    require(shape->kind == SHAPE_BALL || shape->kind == SHAPE_BOX, "a shape is not supported");
+    piece.kind = shape->kind == SHAPE_BALL ? PIECE_BALL : PIECE_BOX;
+    piece.least_width = INFINITY;
+    for (int axis = 0; axis < shape->dimensions; axis++)
+        piece.least_width = lesser(piece.least_width, 2 * shape->half.at[axis]);
+    require(piece.least_width > 0, "points are not supported");
+    return piece;
+}
+
+static void adopt_material(double *of_scene, double of_body) {
+    require(of_body == UNSET || *of_scene == UNSET || *of_scene == of_body,
+            "all bodies must be of one material");
+    if (of_body != UNSET)
+        *of_scene = of_body;
+}
+
+static void add_body(Scene *scene, const Body *body) {
+    const Traits *traits = body->traits;
+    adopt_material(&scene->restitution, traits->restitution);
+    adopt_material(&scene->friction, traits->friction);
+    if (traits->wall)
+        return;
+    require(traits->type != BODY_KINEMATIC && traits->drag == 0 && !traits->accepted &&
+                vec_is_zero(traits->acceleration) && vec_is_zero(traits->one_way) &&
+                traits->on_contact == FATE_NONE && traits->other_on_contact == FATE_NONE,
+            "bodies must be plain dynamic or static ones");
+    Pieces *pieces = traits->type == BODY_STATIC ? &scene->fixed : &scene->moving;
+    require(ARRAY_PUSH(pieces, piece_of(body)), "out of memory");
+}
+
+static void add_wall(Scene *scene, int axis, double side) {
+    Vec half_room = vec_scale(vec_sub(scene->room.max, scene->room.min), 0.5);
+    Piece wall = {.kind = PIECE_BOX, .wall = true, .least_width = WALL_THICKNESS};
+    for (int other = 0; other < scene->dimensions; other++)
+        wall.half.at[other] = half_room.at[other] + WALL_THICKNESS;
+    wall.half.at[axis] = WALL_THICKNESS / 2;
+    wall.start.position = vec_add(scene->room.min, half_room);
+    wall.start.position.at[axis] += side * (half_room.at[axis] + WALL_THICKNESS / 2);
+    require(ARRAY_PUSH(&scene->fixed, wall), "out of memory");
+}
+
+Scene scene_load(const char *path, const char *const *settings, size_t setting_count) {
+    Loaded *loaded = allocate(1, sizeof *loaded);
+    LoadOptions options = {.sets = settings, .set_count = setting_count};
+    Error error;
+    require(load_file(loaded, path, &options, &error), error.message);
+    const Scenario *scenario = &loaded->scenario;
+    require(scenario->timeline.count == 0 && scenario->pair_rules.count == 0 &&
+                scenario->integrator == INTEGRATOR_EULER,
+            "a scene must use euler, with no timeline and no pairs");
+
+    Scene scene = {.dimensions = scenario->dimensions,
+                   .frames = (long)scenario->frames,
+                   .dt = scenario->dt,
+                   .restitution = UNSET,
+                   .friction = UNSET,
+                   .gravity = scenario->gravity,
+                   .bounded = scenario->bounds.present,
+                   .room = scenario->bounds.room,
+                   .source = loaded};
+    for (size_t i = 0; i < scenario->bodies.count; i++)
+        add_body(&scene, &scenario->bodies.items[i]);
+    require(scene.moving.count > 0, "nothing moves");
+    scene.restitution = scene.restitution == UNSET ? 1 : scene.restitution;
+    scene.friction = scene.friction == UNSET ? 0 : scene.friction;
+    for (int axis = 0; scene.bounded && axis < scene.dimensions; axis++) {
+        add_wall(&scene, axis, -1);
+        add_wall(&scene, axis, 1);
+    }
+    return scene;
+}
