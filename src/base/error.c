@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void error_format(Error *error, Status status, const char *format, ...) {
     va_list arguments;
@@ -11,6 +12,12 @@ void error_format(Error *error, Status status, const char *format, ...) {
     if (vsnprintf(error->message, sizeof error->message, format, arguments) < 0)
         error->message[0] = '\0';
     va_end(arguments);
+}
+
+bool error_is_out_of_memory(const Error *error) {
+    Error lack;
+    (void)OUT_OF_MEMORY(&lack);
+    return error->status == lack.status && strcmp(error->message, lack.message) == 0;
 }
 
 void warnings_add(const Warnings *warnings, const char *format, ...) {

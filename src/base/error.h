@@ -34,6 +34,8 @@ void error_format(Error *error, Status status, const char *format, ...) PRINTF_L
 #define FAIL(error, ...) (error_format(error, __VA_ARGS__), false)
 #define OUT_OF_MEMORY(error) FAIL(error, STATUS_UNFINISHED, "out of memory")
 
+bool error_is_out_of_memory(const Error *error);
+
 // The message is a whole line, with its own "warning: " and no line end.
 void warnings_add(const Warnings *warnings, const char *format, ...) PRINTF_LIKE(2);
 

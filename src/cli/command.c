@@ -7,6 +7,7 @@ const Command *const commands[] = {
     &check_command, //
     &test_command,  //
     &diff_command,  //
+    &batch_command, //
     NULL,
 };
 

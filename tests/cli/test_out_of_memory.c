@@ -34,6 +34,8 @@ static const char *const commands[] = {
     "rich.json --log all --events all --set bodies.wedge.mass=2 --body '*' -o out",
     "solid.json -o states=/dev/null -f csv --save out",
     "crowd.json --log states --threads 2 -o out",
+    ("batch solid.json --frames 0 --cases cases.csv --vary seed=1:1:1 --jobs 1 "
+     "--measure 'm={\"body\":\"x\"}' -o out"),
 };
 
 typedef struct {
@@ -59,6 +61,7 @@ START_TEST(any_allocation_may_fail) {
     scratch_write_json("_part.json", part);
     scratch_write_json("solid.json", solid_scene);
     scratch_write_json("crowd.json", crowd_scene);
+    scratch_write("cases.csv", "#name,gravity\nmoon,\"[0,-1,0]\"\n");
     Trial whole = try_with_failure(commands[_i], 0);
     ASSERT_STATUS(whole.outcome, 0);
     ck_assert_int_gt(whole.allocations, 20);
@@ -72,7 +75,7 @@ START_TEST(any_allocation_may_fail) {
         ck_assert_msg(trial.unfreed == 0, "allocation %ld: %ld leaks", doomed, trial.unfreed);
         ck_assert_msg(strcmp(scratch_read("out"), "old") == 0, "allocation %ld: output", doomed);
     }
-    const char *files = run_shell("ls -A | grep -v json").out;
+    const char *files = run_shell("ls -A | grep -v -e json -e csv").out;
     ck_assert_str_eq(files, "out\nreport\n");
 }
 END_TEST

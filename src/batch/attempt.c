@@ -1,0 +1,157 @@
+#include "batch/attempt.h"
+
+#include "base/hash.h"
+#include "batch/store.h"
+#include "run/record.h"
+
+// A step that returns false has filled `error`. It ends the sweep unless it called `fail_run`.
+typedef struct {
+    const Study *study;
+    AttemptResult *result;
+    Error *error;
+    Warnings warnings;
+    Arena arena;
+    Run run;
+    Loaded loaded;
+    Selection *selections; // one for each measure
+    Sim *sim;
+    Output log;
+    LogWriter *writer; // null if no log is kept
+    Row outcome;
+} Attempt;
+
+// Memory that ran out is no fact about the run: another attempt would give another table.
+static bool fail_run(Attempt *attempt) {
+    if (!error_is_out_of_memory(attempt->error) && study_keep_going(attempt->study, attempt->error))
+        attempt->result->verdict = ATTEMPT_FAILED;
+    return false;
+}
+
+static void gather_warning(void *warnings, const char *message) {
+    row_add_text(warnings, message);
+}
+
+static bool load(Attempt *attempt) {
+    attempt->run.load.warnings = attempt->warnings;
+    if (!load_file(&attempt->loaded, attempt->run.scenario, &attempt->run.load, attempt->error))
+        return fail_run(attempt);
+    for (size_t i = 0; i < attempt->loaded.files.count; i++)
+        if (!check_not_table(attempt->study->options, attempt->loaded.files.items[i],
+                             attempt->error))
+            return false;
+    if (attempt->study->measures.count == 0 ||
+        attempt->loaded.scenario.dimensions <= attempt->study->dimensions)
+        return true;
+    error_format(attempt->error, STATUS_BAD_INPUT,
+                 "this run is 3D but the scenario's first is 2D, so the measures have no z "
+                 "columns; put a 3D run first");
+    return fail_run(attempt);
+}
+
+static bool start_measures(Attempt *attempt, EventSet *events) {
+    const Study *study = attempt->study;
+    attempt->selections = arena_alloc(&attempt->arena, study->measures.count, sizeof(Selection));
+    if (!attempt->selections)
+        return OUT_OF_MEMORY(attempt->error);
+    for (size_t i = 0; i < study->measures.count; i++) {
+        const Measure *measure = &study->measures.items[i];
+        if (!selection_start(&attempt->selections[i], &measure->selector, &attempt->loaded.scenario,
+                             attempt->error))
+            return false;
+        measure_warn(measure, &attempt->selections[i], &attempt->warnings);
+        *events |= selector_events(&measure->selector);
+    }
+    return true;
+}
+
+static bool start(Attempt *attempt) {
+    SimOptions options = attempt->study->options->sim;
+    options.warnings = attempt->warnings;
+    options.events = attempt->writer ? log_wanted_events(&attempt->study->options->log) : 0;
+    if (!start_measures(attempt, &options.events))
+        return false;
+    attempt->sim = sim_create(&attempt->loaded.scenario, &options, attempt->error);
+    return attempt->sim || fail_run(attempt);
+}
+
+static bool observe(Attempt *attempt) {
+    for (size_t i = 0; i < attempt->study->measures.count; i++)
+        selection_observe(&attempt->selections[i], attempt->sim);
+    return (!attempt->writer || record_frame(attempt->writer, attempt->sim, attempt->error)) &&
+           study_keep_going(attempt->study, attempt->error);
+}
+
+static bool simulate(Attempt *attempt) {
+    if (!start(attempt) || !observe(attempt))
+        return false;
+    for (int64_t frame = 0; frame < attempt->loaded.scenario.frames; frame++) {
+        if (!sim_step(attempt->sim, attempt->error))
+            return fail_run(attempt);
+        if (!observe(attempt))
+            return false;
+    }
+    Summary summary = sim_summary(attempt->sim);
+    study_add_success(attempt->study, &summary, attempt->selections, &attempt->outcome);
+    return true;
+}
+
+static bool simulate_into_folder(Attempt *attempt) {
+    const BatchOptions *options = attempt->study->options;
+    Error *error = attempt->error;
+    RunFiles files;
+    store_name_files(&files, options->out_dir, attempt->run.number, options->log.format);
+    uint64_t input = hash_word(attempt->study->hash, attempt->loaded.input_hash);
+    if (options->resume && store_recall(&files, input, &attempt->outcome))
+        return true;
+
+    if (!output_open(&attempt->log, files.log, error))
+        return false;
+    attempt->writer =
+        log_writer_create(&attempt->loaded.scenario, &options->log, &attempt->log, error);
+    bool ok = attempt->writer && simulate(attempt) &&
+              record_end(attempt->writer, attempt->sim, error) && store_forget(&files, error) &&
+              output_commit(&attempt->log, error) &&
+              store_remember(&files, input, &attempt->outcome, error);
+    log_writer_destroy(attempt->writer);
+    output_discard(&attempt->log);
+    return ok;
+}
+
+static bool perform(Attempt *attempt, uint64_t number) {
+    const Study *study = attempt->study;
+    Row *row = &attempt->result->row;
+    if (!study_keep_going(attempt->study, attempt->error) ||
+        !plan_run(&study->plan, number, &attempt->run, &attempt->arena, attempt->error))
+        return false;
+    study_add_run(study, &attempt->run, row);
+    if (study->options->dry_run)
+        return true;
+    if (!load(attempt) || !(study->options->out_dir ? simulate_into_folder : simulate)(attempt))
+        return false;
+    text_add_bytes(row, attempt->outcome.bytes, attempt->outcome.length);
+    return !attempt->outcome.failed || OUT_OF_MEMORY(attempt->error);
+}
+
+void attempt_run(const Study *study, uint64_t number, AttemptResult *result) {
+    Attempt attempt = {.study = study,
+                       .result = result,
+                       .error = &result->error,
+                       .warnings = {gather_warning, &result->warnings}};
+    result->verdict = ATTEMPT_ABORTED;
+    if (perform(&attempt, number))
+        result->verdict = ATTEMPT_PASSED;
+    else if (result->verdict == ATTEMPT_FAILED)
+        study_add_failure(study, result->error.message, &result->row);
+
+    text_free(&attempt.outcome);
+    sim_destroy(attempt.sim);
+    for (size_t i = 0; attempt.selections && i < study->measures.count; i++)
+        selection_free(&attempt.selections[i]);
+    loaded_free(&attempt.loaded);
+    arena_free(&attempt.arena);
+}
+
+void attempt_result_free(AttemptResult *result) {
+    text_free(&result->row);
+    text_free(&result->warnings);
+}

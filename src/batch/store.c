@@ -1,0 +1,114 @@
+#include "batch/store.h"
+
+#include "base/glob.h"
+#include "base/hash.h"
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RECEIPTS ".finished"
+
+enum { LONGEST_FILE_NAME = 64, NEW_FOLDER_MODE = 0777, READ_SIZE = 4096 };
+
+static bool make_folder(const char *path) {
+    struct stat status;
+    if (mkdir(path, NEW_FOLDER_MODE) == 0)
+        return true;
+    int cause = errno == EEXIST ? ENOTDIR : errno;
+    bool exists = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    errno = cause;
+    return exists;
+}
+
+bool store_create(const char *folder, Error *error) {
+    if (!*folder || strlen(folder) >= PATH_MAX - LONGEST_FILE_NAME)
+        return FAIL(error, STATUS_BAD_INPUT, "the name of --out-dir is %s",
+                    *folder ? "too long" : "empty");
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/" RECEIPTS "/", folder);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (!make_folder(path))
+            return FAIL(error, STATUS_UNFINISHED, "cannot make the folder %s: %s", path,
+                        strerror(errno));
+    }
+    return true;
+}
+
+bool store_owns(const char *folder, const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char twin[PATH_MAX];
+    return glob_matches("run-[0-9][0-9][0-9][0-9][0-9][0-9]*", name) &&
+           snprintf(twin, sizeof twin, "%s/%s", folder, name) < PATH_MAX &&
+           output_same_file(twin, path);
+}
+
+void store_name_files(RunFiles *files, const char *folder, uint64_t run, LogFormat format) {
+    (void)snprintf(files->log, sizeof files->log, "%s/run-%06" PRIu64 ".%s", folder, run,
+                   log_format_names[format]);
+    (void)snprintf(files->receipt, sizeof files->receipt, "%s/" RECEIPTS "/%06" PRIu64, folder,
+                   run);
+}
+
+// A receipt's first line. It changes with the input, the log's size and the cells that follow it,
+// so one comparison finds a receipt that is stale, torn or has lost its log.
+typedef struct {
+    char text[sizeof "0123456789abcdef\n"];
+} Seal;
+enum { SEAL_LENGTH = sizeof(Seal) - 1 };
+
+static Seal seal_of(const RunFiles *files, uint64_t input, const char *cells, size_t length) {
+    struct stat log;
+    uint64_t log_size = stat(files->log, &log) == 0 ? (uint64_t)log.st_size : UINT64_MAX;
+    Seal seal;
+    (void)snprintf(seal.text, sizeof seal.text, "%016" PRIx64 "\n",
+                   hash_bytes(hash_word(input, log_size), cells, length));
+    return seal;
+}
+
+static void read_whole(const char *path, Text *text) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    char piece[READ_SIZE];
+    for (ssize_t length; !text->failed && (length = read(file, piece, sizeof piece)) > 0;)
+        text_add_bytes(text, piece, (size_t)length);
+    close(file);
+}
+
+bool store_recall(const RunFiles *files, uint64_t input, Row *cells) {
+    Text receipt = {0};
+    read_whole(files->receipt, &receipt);
+    bool valid = receipt.length > SEAL_LENGTH;
+    if (valid) {
+        const char *kept = receipt.bytes + SEAL_LENGTH;
+        size_t length = receipt.length - SEAL_LENGTH;
+        Seal seal = seal_of(files, input, kept, length);
+        valid = memcmp(receipt.bytes, seal.text, SEAL_LENGTH) == 0;
+        text_add_bytes(cells, kept, valid ? length : 0);
+    }
+    text_free(&receipt);
+    return valid;
+}
+
+bool store_forget(const RunFiles *files, Error *error) {
+    return unlink(files->receipt) == 0 || errno == ENOENT ||
+           FAIL(error, STATUS_UNFINISHED, "cannot remove %s: %s", files->receipt, strerror(errno));
+}
+
+bool store_remember(const RunFiles *files, uint64_t input, const Row *cells, Error *error) {
+    if (cells->failed)
+        return OUT_OF_MEMORY(error);
+    Text receipt = {0};
+    Seal seal = seal_of(files, input, cells->bytes, cells->length);
+    text_add(&receipt, seal.text);
+    text_add_bytes(&receipt, cells->bytes, cells->length);
+    bool saved = output_save(files->receipt, &receipt, error);
+    text_free(&receipt);
+    return saved;
+}

@@ -1,0 +1,137 @@
+#include "batch/study.h"
+
+#include "base/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// Raised when the cells of an outcome change, so that older receipts are not trusted.
+enum { OUTCOME_VERSION = 1 };
+
+static const char *const SUMMARY_COLUMNS[] = {"hits", "jams", "digest"};
+
+static bool add_measure(Study *study, const char *text, Error *error) {
+    Measure measure;
+    if (!measure_parse(&measure, text, &study->plan.arena, error))
+        return false;
+    for (size_t i = 0; i < study->measures.count; i++)
+        if (strcmp(study->measures.items[i].name, measure.name) == 0)
+            return FAIL(error, STATUS_BAD_INPUT, "two measures are named %s",
+                        quoted(measure.name).text);
+    return ARRAY_PUSH(&study->measures, measure) || OUT_OF_MEMORY(error);
+}
+
+bool study_keep_going(const Study *study, Error *error) {
+    const SimOptions *sim = &study->options->sim;
+    return !sim->interrupted || !sim->interrupted(sim->interrupt_context) ||
+           FAIL(error, STATUS_UNFINISHED, "interrupted");
+}
+
+// Sets `*dimensions` if the run loads.
+static bool probe_run(const Plan *plan, uint64_t number, int *dimensions, Error *error) {
+    Arena arena = {0};
+    Run run;
+    Loaded loaded;
+    bool ok = plan_run(plan, number, &run, &arena, error);
+    if (ok && load_file(&loaded, run.scenario, &run.load, error)) {
+        *dimensions = loaded.scenario.dimensions;
+        loaded_free(&loaded);
+    } else {
+        ok = ok && error->status == STATUS_BAD_INPUT;
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+// The header comes first and is the same in every shard, so each scenario is loaded ahead.
+static bool find_dimensions(Study *study, Error *error) {
+    const Plan *plan = &study->plan;
+    for (uint64_t start = 0; start < plan->run_count && study->dimensions == 2;
+         start += plan->runs_per_scenario) {
+        int dimensions = 0;
+        for (uint64_t i = 1; i <= plan->runs_per_scenario && dimensions == 0; i++)
+            if (!study_keep_going(study, error) || !probe_run(plan, start + i, &dimensions, error))
+                return false;
+        if (dimensions == 3)
+            study->dimensions = 3;
+    }
+    return true;
+}
+
+static uint64_t hash_strings(uint64_t hash, Strings strings) {
+    for (size_t i = 0; i < strings.count; i++)
+        hash = hash_bytes(hash, strings.items[i], strlen(strings.items[i]));
+    return hash_word(hash, strings.count);
+}
+
+static uint64_t hash_study(const Study *study) {
+    const LogOptions *log = &study->options->log;
+    const int64_t facts[] = {OUTCOME_VERSION, ENGINE_VERSION, LOG_VERSION, study->dimensions,
+                             log->format,     log->records,   log->events, log->every,
+                             log->skip_empty, log->precision};
+    uint64_t hash = hash_strings(0, study->options->measures);
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        hash = hash_word(hash, (uint64_t)facts[i]);
+    return hash_strings(hash, (Strings){log->body_globs, log->body_glob_count});
+}
+
+bool study_prepare(Study *study, const BatchOptions *options, Error *error) {
+    *study = (Study){.options = options, .dimensions = 2};
+    if (!plan_make(&study->plan, options, error))
+        return false;
+    for (size_t i = 0; i < options->measures.count; i++)
+        if (!add_measure(study, options->measures.items[i], error))
+            return false;
+    if (study->measures.count > 0 && !options->dry_run && !find_dimensions(study, error))
+        return false;
+    study->hash = hash_study(study);
+    return true;
+}
+
+void study_free(Study *study) {
+    ARRAY_FREE(&study->measures);
+    plan_free(&study->plan);
+}
+
+void study_add_header(const Study *study, Row *header) {
+    row_add_text(header, "run");
+    row_add_text(header, "scenario");
+    for (size_t i = 0; i < study->plan.parameters.count; i++)
+        row_add_text(header, study->plan.parameters.items[i]);
+    if (study->options->dry_run)
+        return;
+    row_add_text(header, "status");
+    for (size_t i = 0; i < COUNT_OF(SUMMARY_COLUMNS); i++)
+        row_add_text(header, SUMMARY_COLUMNS[i]);
+    for (size_t i = 0; i < study->measures.count; i++)
+        measure_add_names(&study->measures.items[i], study->dimensions, header);
+    row_add_text(header, "error");
+}
+
+void study_add_run(const Study *study, const Run *run, Row *row) {
+    row_add_count(row, run->number);
+    row_add_text(row, run->scenario);
+    for (size_t i = 0; i < study->plan.parameters.count; i++)
+        row_add(row, run->settings[i].cell);
+}
+
+void study_add_success(const Study *study, const Summary *summary, const Selection *selections,
+                       Row *row) {
+    char digest[sizeof "0123456789abcdef"];
+    (void)snprintf(digest, sizeof digest, "%016" PRIx64, summary->digest);
+    row_add_text(row, "ok");
+    row_add_count(row, summary->hits);
+    row_add_count(row, summary->jams);
+    row_add_text(row, digest);
+    for (size_t i = 0; i < study->measures.count; i++)
+        measure_add_cells(&selections[i], study->dimensions, row);
+    row_add(row, EMPTY_CELL);
+}
+
+void study_add_failure(const Study *study, const char *message, Row *row) {
+    row_add_text(row, "error");
+    row_add_empty(row, COUNT_OF(SUMMARY_COLUMNS));
+    for (size_t i = 0; i < study->measures.count; i++)
+        row_add_empty(row, measure_width(&study->measures.items[i], study->dimensions));
+    row_add_text(row, message);
+}

@@ -1,0 +1,30 @@
+// What all the runs of a sweep share, and the columns of its table.
+#ifndef BATCH_STUDY_H
+#define BATCH_STUDY_H
+
+#include "batch/measure.h"
+#include "batch/plan.h"
+
+typedef struct {
+    const BatchOptions *options;
+    Plan plan;
+    ARRAY(Measure) measures;
+    int dimensions; // of the measures' columns: 3 if any scenario is 3D
+    uint64_t hash;  // of all but a run's own input that shapes its cells and its log
+} Study;
+
+// Checks all that the user gave, and writes nothing. Free the study whether or not it succeeds.
+bool study_prepare(Study *study, const BatchOptions *options, Error *error);
+void study_free(Study *study);
+
+// False and an error once the user has interrupted it.
+bool study_keep_going(const Study *study, Error *error);
+
+// A row is the cells that describe a run and then, unless it is a dry run, one of the two outcomes.
+void study_add_header(const Study *study, Row *header);
+void study_add_run(const Study *study, const Run *run, Row *row);
+void study_add_success(const Study *study, const Summary *summary, const Selection *selections,
+                       Row *row);
+void study_add_failure(const Study *study, const char *message, Row *row);
+
+#endif
