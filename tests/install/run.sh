@@ -43,6 +43,7 @@ use_command() {
     prints 1.25,hit,ball,wall "$1/bin/collsim" ball.json -f csv
     prints ' 0 failed' "$1/bin/collsim" test "$1/share/collsim/scenarios/ball.json"
     prints collsim-plot "$1/bin/collsim-plot" --help
+    prints retry "$1/bin/collsim-slurm" --help
     prints skip-empty env MANPATH="$1/share/man" man collsim
     test -s "$1/share/collsim/scenario.schema.json" || fail "no schema in $1"
 }

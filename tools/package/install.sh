@@ -48,6 +48,7 @@ pkg_config_file >"$pc"
 
 place 755 "$build/collsim" "$BINDIR/collsim"
 place 755 tools/plot.py "$BINDIR/collsim-plot"
+place 755 tools/slurm_batch.py "$BINDIR/collsim-slurm"
 place 644 "$build/libcollsim.a" "$LIBDIR/libcollsim.a"
 place 644 "$pc" "$LIBDIR/pkgconfig/collsim.pc"
 place_folder include/collsim "$INCLUDEDIR/collsim"

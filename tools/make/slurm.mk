@@ -1,0 +1,6 @@
+# make test-slurm  test tools/slurm_batch.py on a private one-node Slurm, started on 127.0.0.1 and
+#                  stopped again (Debian: python3 slurmctld slurmd slurm-client munge)
+
+.PHONY: test-slurm
+test-slurm: $(BUILD)/collsim
+	COLLSIM=$(BUILD)/collsim $(PYTHON) -B tests/slurm/test_slurm.py
