@@ -1,0 +1,301 @@
+#include "sim/cage_lists.h"
+
+// With fewer awake bodies than one in this many, walking their lists beats reading every couple.
+enum { FEW_AWAKE = 6 };
+
+static Box wall_box(const Bounds *bounds, int axis, int side) {
+    Aabb box = aabb_around(vec_zero(), vec(INFINITY, INFINITY, INFINITY));
+    if (side == 0)
+        box.max.at[axis] = bounds->room.min.at[axis];
+    else
+        box.min.at[axis] = bounds->room.max.at[axis];
+    return box_from(&box);
+}
+
+static GridItem fixed_item(const void *context, Rank rank) {
+    const Sim *sim = context;
+    Vec center = sim->current[rank], half = sim->movers[rank].shape->half;
+    double slack = 4 * SLACK * greater(vec_largest(center), vec_largest(half));
+    return (GridItem){aabb_around(center, vec_add(half, vec(slack, slack, slack))),
+                      shape_is_point(sim->movers[rank].shape)};
+}
+
+// The geometric mean, near enough: of the bodies that move, or failing those of the rest.
+static double typical_size(const Sim *sim) {
+    double octaves[2] = {0, 0}, counts[2] = {0, 0};
+    for (Rank rank = 0; rank < sim->body_count; rank++) {
+        const Mover *mover = &sim->movers[rank];
+        int octave;
+        if (frexp(vec_largest(mover->shape->half), &octave) > 0) {
+            octaves[mover->type == BODY_STATIC] += octave;
+            counts[mover->type == BODY_STATIC]++;
+        }
+    }
+    int kind = counts[0] > 0 ? 0 : 1;
+    return counts[kind] > 0 ? ldexp(1, (int)(octaves[kind] / counts[kind])) : 1;
+}
+
+static bool resize_cages(Cages *cages, size_t count) {
+    return ARRAY_RESIZE(&cages->paths, count) && ARRAY_RESIZE(&cages->owners, count) &&
+           ARRAY_RESIZE(&cages->newest_couple, count);
+}
+
+static void number_fixed_cages(Sim *sim) {
+    Cages *cages = sim->cages;
+    const Bounds *bounds = &sim->scenario->bounds;
+    for (int wall = 0; wall < WALL_CAGES; wall++) {
+        bool exists = bounds->present && wall / 2 < sim->dimensions;
+        cages->wall_boxes[wall] = exists ? wall_box(bounds, wall / 2, wall % 2) : box_void();
+        cages->paths.items[wall] = cages->wall_boxes[wall];
+        cages->owners.items[wall] = exists ? bounds->walls[wall / 2][wall % 2] : NO_RANK;
+    }
+    for (uint32_t cage = WALL_CAGES; cage < cages->first_moving; cage++) {
+        Rank rank = cages->fixed.names.items[cage - WALL_CAGES];
+        cages->paths.items[cage] = cages->fixed.boxes.items[cage - WALL_CAGES];
+        cages->owners.items[cage] = rank;
+        cages->cage_of.items[rank] = cage;
+    }
+}
+
+bool cages_create(Sim *sim) {
+    Cages *cages = sim->cages = calloc(1, sizeof *cages);
+    if (!cages || !ARRAY_RESIZE(&cages->cage_of, sim->body_count))
+        return false;
+    cages->fixed.dimensions = cages->moving.dimensions = sim->dimensions;
+    cages->typical_size = typical_size(sim);
+    Indices *statics = &cages->residents;
+    for (Rank rank = 0; rank < sim->body_count; rank++) {
+        const Mover *mover = &sim->movers[rank];
+        cages->cage_of.items[rank] = NONE;
+        if (mover->present && mover->type == BODY_STATIC && !mover->wall &&
+            !ARRAY_PUSH(statics, rank))
+            return false;
+    }
+    cages->first_moving = WALL_CAGES + (uint32_t)statics->count;
+    if (!grid_build(&cages->fixed, statics->items, statics->count, fixed_item, sim, 0) ||
+        !grid_build(&cages->moving, NULL, 0, fixed_item, sim, 0) ||
+        !resize_cages(cages, cages->first_moving))
+        return false;
+    number_fixed_cages(sim);
+    statics->count = 0;
+    return true;
+}
+
+void cages_destroy(Sim *sim) {
+    Cages *cages = sim->cages;
+    if (!cages)
+        return;
+    grid_free(&cages->fixed);
+    grid_free(&cages->moving);
+    ARRAY_FREE(&cages->cage_of);
+    ARRAY_FREE(&cages->paths);
+    ARRAY_FREE(&cages->owners);
+    ARRAY_FREE(&cages->newest_couple);
+    ARRAY_FREE(&cages->couples);
+    ARRAY_FREE(&cages->older_couples);
+    ARRAY_FREE(&cages->residents);
+    ARRAY_FREE(&cages->strays);
+    ARRAY_FREE(&cages->fast);
+    ARRAY_FREE(&cages->found);
+    ARRAY_FREE(&cages->candidates);
+    free(cages);
+}
+
+// Puts the couples that are new at the heads of their cages' lists. Fixed cages keep none.
+static bool thread_couples(Cages *cages) {
+    size_t first = cages->older_couples.count;
+    if (!ARRAY_RESIZE(&cages->older_couples, cages->couples.count))
+        return false;
+    uint32_t *newest = cages->newest_couple.items;
+    for (size_t i = first; i < cages->couples.count; i++) {
+        Couple couple = cages->couples.items[i];
+        cages->older_couples.items[i] = (Couple){newest[couple.a], newest[couple.b]};
+        newest[couple.a] = newest[couple.b] = (uint32_t)i;
+    }
+    return true;
+}
+
+static void renumber(Indices *found, size_t first, uint32_t first_cage) {
+    for (size_t i = first; i < found->count; i++)
+        found->items[i] += first_cage;
+}
+
+// Sets `found` to the fixed cages that meet a box, and the moving ones from a level up.
+static bool find_cages(Cages *cages, const GridItem *item, size_t first_level, size_t enough) {
+    Indices *found = &cages->found;
+    found->count = 0;
+    if (!grid_search(&cages->moving, item, first_level, enough, found))
+        return false;
+    renumber(found, 0, cages->first_moving);
+    size_t first_fixed = found->count;
+    if (cages->fixed.built_count > 0 && !grid_search(&cages->fixed, item, 0, enough, found))
+        return false;
+    renumber(found, first_fixed, WALL_CAGES);
+    return true;
+}
+
+static bool couple_with_found(Cages *cages, uint32_t cage) {
+    if (!ARRAY_RESERVE(&cages->couples, cages->couples.count + cages->found.count))
+        return false;
+    for (size_t i = 0; i < cages->found.count; i++)
+        cages->couples.items[cages->couples.count++] = (Couple){cage, cages->found.items[i]};
+    return true;
+}
+
+static bool couple_with_walls(Sim *sim, uint32_t first_cage) {
+    Cages *cages = sim->cages;
+    if (!sim->scenario->bounds.present)
+        return true;
+    Aabb room = sim->scenario->bounds.room;
+    if (sim->dimensions == 2)
+        room.min.z = -INFINITY, room.max.z = INFINITY;
+    Box inside = box_from(&room);
+    for (uint32_t cage = first_cage; cage < cages->owners.count; cage++) {
+        const Box *box = &cages->moving.boxes.items[cage - cages->first_moving];
+        if (box_holds(&inside, box))
+            continue;
+        for (uint32_t wall = 0; wall < WALL_CAGES; wall++)
+            if (box_meets(box, &cages->wall_boxes[wall]) &&
+                !ARRAY_PUSH(&cages->couples, (Couple){cage, wall}))
+                return false;
+    }
+    return true;
+}
+
+static bool couple_level(Sim *sim, size_t index, GridSource source) {
+    Cages *cages = sim->cages;
+    size_t first = cages->couples.count;
+    if (!grid_level_couples(&cages->moving, index, &cages->couples))
+        return false;
+    for (size_t i = first; i < cages->couples.count; i++) {
+        cages->couples.items[i].a += cages->first_moving;
+        cages->couples.items[i].b += cages->first_moving;
+    }
+    if (index + 1 == cages->moving.levels.count && cages->fixed.built_count == 0)
+        return true;
+    const GridLevel *level = &cages->moving.levels.items[index];
+    for (uint32_t entry = level->first_entry; entry < level->first_entry + level->entry_count;
+         entry++) {
+        GridItem item = source(sim, cages->moving.names.items[entry]);
+        if (!find_cages(cages, &item, index + 1, SIZE_MAX) ||
+            !couple_with_found(cages, cages->first_moving + entry))
+            return false;
+    }
+    return true;
+}
+
+bool cage_lists_rebuild(Sim *sim, GridSource source) {
+    Cages *cages = sim->cages;
+    size_t count = cages->residents.count;
+    cages->resident_count = count + cages->fast.count;
+    cages->couples.count = cages->older_couples.count = 0;
+    if (!grid_build(&cages->moving, cages->residents.items, count, source, sim,
+                    count / 4 + 2 * cages->fast.count) ||
+        !resize_cages(cages, cages->first_moving + count))
+        return false;
+    for (uint32_t entry = 0; entry < count; entry++) {
+        uint32_t cage = cages->first_moving + entry;
+        Rank rank = cages->moving.names.items[entry];
+        cages->owners.items[cage] = rank;
+        cages->cage_of.items[rank] = cage;
+        cages->newest_couple.items[cage] = NONE;
+    }
+    for (size_t level = 0; level < cages->moving.levels.count; level++)
+        if (!couple_level(sim, level, source))
+            return false;
+    return couple_with_walls(sim, cages->first_moving) && thread_couples(cages);
+}
+
+void cages_remove(Sim *sim, Rank rank) {
+    Cages *cages = sim->cages;
+    uint32_t cage = cages->cage_of.items[rank];
+    if (cage == NONE)
+        return;
+    if (cage < cages->first_moving)
+        grid_remove(&cages->fixed, cage - WALL_CAGES);
+    else
+        grid_remove(&cages->moving, cage - cages->first_moving);
+    cages->paths.items[cage] = box_void();
+    cages->cage_of.items[rank] = NONE;
+}
+
+size_t cage_lists_move(Sim *sim, Rank rank, const GridItem *item, size_t most) {
+    Cages *cages = sim->cages;
+    cages_remove(sim, rank);
+    if (!allocated(sim, find_cages(cages, item, 0, most)))
+        return 0;
+    if (cages->found.count > most)
+        return cages->found.count;
+    uint32_t cage = (uint32_t)cages->owners.count;
+    if (!allocated(sim, grid_add(&cages->moving, rank, item) && resize_cages(cages, cage + 1)))
+        return 0;
+    cages->owners.items[cage] = rank;
+    cages->newest_couple.items[cage] = NONE;
+    if (allocated(sim, couple_with_found(cages, cage) && couple_with_walls(sim, cage) &&
+                           thread_couples(cages)))
+        cages->cage_of.items[rank] = cage;
+    return cages->found.count;
+}
+
+// Unlinks abandoned cages on the way.
+const Indices *cages_neighbours(Sim *sim, Rank rank) {
+    Cages *cages = sim->cages;
+    uint32_t cage = cages->cage_of.items[rank];
+    cages->found.count = 0;
+    if (sim->failed || cage == NONE || cage < cages->first_moving)
+        return &cages->found;
+    Box path = cages->paths.items[cage];
+    for (uint32_t *link = &cages->newest_couple.items[cage]; *link != NONE;) {
+        Couple couple = cages->couples.items[*link], *older = &cages->older_couples.items[*link];
+        uint32_t other = couple.a ^ couple.b ^ cage,
+                 *onward = couple.a == cage ? &older->a : &older->b;
+        if (box_is_void(&cages->paths.items[other])) {
+            *link = *onward;
+            continue;
+        }
+        if (!allocated(sim, ARRAY_PUSH(&cages->found, cages->owners.items[other])))
+            break;
+        cages->found.count -= !box_meets(&path, &cages->paths.items[other]);
+        link = onward;
+    }
+    return &cages->found;
+}
+
+static Couple in_rank_order(Rank a, Rank b) {
+    return (Couple){a < b ? a : b, a < b ? b : a};
+}
+
+static void scan_awake(Sim *sim) {
+    for (size_t i = 0; i < sim->awake.count; i++) {
+        Rank rank = sim->awake.items[i];
+        const Indices *others = cages_neighbours(sim, rank);
+        for (size_t j = 0; j < others->count; j++) {
+            Rank other = others->items[j];
+            if (other > rank || !sim->movers[other].listed)
+                allocated(sim, ARRAY_PUSH(&sim->cages->candidates, in_rank_order(rank, other)));
+        }
+    }
+}
+
+static void scan_couples(Sim *sim) {
+    Cages *cages = sim->cages;
+    if (!allocated(sim, ARRAY_RESERVE(&cages->candidates, cages->couples.count)))
+        return;
+    const Box *paths = cages->paths.items;
+    Couple *kept = cages->candidates.items;
+    size_t count = 0;
+    for (size_t i = 0; i < cages->couples.count; i++) {
+        Couple couple = kept[count] = cages->couples.items[i];
+        count += box_meets(&paths[couple.a], &paths[couple.b]);
+    }
+    for (size_t i = 0; i < count; i++)
+        kept[i] = in_rank_order(cages->owners.items[kept[i].a], cages->owners.items[kept[i].b]);
+    cages->candidates.count = count;
+}
+
+void cage_lists_scan(Sim *sim) {
+    if (sim->awake.count * FEW_AWAKE < sim->cages->resident_count)
+        scan_awake(sim);
+    else
+        scan_couples(sim);
+}

@@ -1,0 +1,21 @@
+// What happens to one body: it turns, sleeps, wakes, stops or goes.
+#ifndef SIM_LIFE_H
+#define SIM_LIFE_H
+
+#include "sim/state.h"
+
+// Starts a new course from where the body is now, and lists it in `unswept`.
+void change_course(Sim *sim, Rank rank, Vec velocity);
+
+// Wakes a body, and every sleeper that it leans on or bears, directly or not.
+void wake(Sim *sim, Rank rank);
+
+// Between frames: puts to sleep the bodies that are drowsy or that nothing moves.
+void let_bodies_sleep(Sim *sim);
+
+void remove_body(Sim *sim, Rank rank);
+
+// Carries out `on_contact` and `other_on_contact`.
+void meet_fates(Sim *sim, const Pair *pair);
+
+#endif

@@ -1,0 +1,111 @@
+#include "sim/placing.h"
+
+#include "sim/cages.h"
+#include "sim/journal.h"
+#include "sim/life.h"
+#include "sim/sensor.h"
+#include "sim/sort.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Contact deepest; // of one pair of bodies
+    bool known;      // as overlapped, from before
+} Finding;
+
+static void inspect_solid(Sim *sim, const Pair *pair, void *context) {
+    Finding *finding = context;
+    Facing facing = facing_at(sim, pair, 0);
+    Gap gap = facing_gap(&facing);
+    if (gap.distance >= -facing_slack(&facing) || pair_is_one_way(sim, pair))
+        return;
+    Link *link = link_obtain(sim, pair);
+    if (!link)
+        return;
+    finding->known |= link->overlap_logged;
+    link->overlap_logged = true;
+    link->floor = gap.distance;
+    link->normal = gap.normal;
+    if (-gap.distance > finding->deepest.depth) {
+        finding->deepest = contact_now(sim, EVENT_OVERLAP, pair, &facing, gap.normal);
+        finding->deepest.depth = -gap.distance;
+    }
+}
+
+static bool overlaps(const Sim *sim, const Pair *pair) {
+    Facing facing = facing_at(sim, pair, 0);
+    return facing_gap(&facing).distance < -facing_slack(&facing);
+}
+
+static bool both_present(const Sim *sim, Rank a, Rank b) {
+    return sim->movers[a].present && sim->movers[b].present;
+}
+
+static void inspect_sensor(Sim *sim, const Pair *pair, void *unused) {
+    (void)unused;
+    if (both_present(sim, pair->a, pair->b) && overlaps(sim, pair))
+        sensor_enter(sim, pair, vec_zero());
+}
+
+static void warn_of_overlaps(const Sim *sim, const Contact *first, size_t count) {
+    if (count > 0)
+        warnings_add(&sim->options.warnings,
+                     "warning: frame %" PRId64 ": \"%s\" and \"%s\" start overlapped%s; overlapped "
+                                               "bodies are not pushed apart, and go no deeper",
+                     sim->frame, body_of(sim, first->a)->id, body_of(sim, first->b)->id,
+                     count > 1 ? ", as do others (see the \"overlap\" events)" : "");
+}
+
+static void inspect(Sim *sim, Couples *couples) {
+    Couples spare = {0};
+    allocated(sim, sort_couples(couples, &spare));
+    ARRAY_FREE(&spare);
+    Contact first = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < couples->count && !sim->failed; i++) {
+        Couple bodies = couples->items[i];
+        Relation relation = both_present(sim, bodies.a, bodies.b)
+                                ? pair_relation(sim, bodies.a, bodies.b)
+                                : RELATION_NONE;
+        Finding finding = {.known = false};
+        if (relation != RELATION_NONE)
+            pair_visit_parts(sim, bodies, 0, 0, 0,
+                             relation == RELATION_SOLID ? inspect_solid : inspect_sensor, &finding);
+        if (finding.deepest.depth > 0 && !finding.known) {
+            journal_add(sim, &finding.deepest);
+            first = count++ ? first : finding.deepest;
+        }
+    }
+    warn_of_overlaps(sim, &first, count);
+}
+
+void inspect_start(Sim *sim) {
+    inspect(sim, cages_sweep_all(sim, true));
+}
+
+static void leave_sensors(Sim *sim, Rank rank) {
+    for (Link *link = first_link(sim, rank), *next; link; link = next) {
+        next = next_link(sim, link, rank);
+        if (link->sensor && !overlaps(sim, &link->pair))
+            sensor_leave(sim, link, NULL);
+    }
+}
+
+void inspect_placed(Sim *sim, const Indices *placed) {
+    Couples couples = {0};
+    for (size_t i = 0; i < placed->count; i++)
+        if (sim->movers[placed->items[i]].present)
+            cages_place(sim, placed->items[i]);
+    for (size_t i = 0; i < placed->count; i++) {
+        Rank rank = placed->items[i];
+        leave_sensors(sim, rank);
+        const Indices *neighbours = cages_neighbours(sim, rank);
+        for (size_t j = 0; j < neighbours->count; j++) {
+            Rank other = neighbours->items[j];
+            allocated(sim, ARRAY_PUSH(&couples, (Couple){rank < other ? rank : other,
+                                                         rank < other ? other : rank}));
+        }
+    }
+    inspect(sim, &couples);
+    ARRAY_FREE(&couples);
+}

@@ -1,0 +1,13 @@
+// Bodies that are put somewhere, at the start or by the timeline, may be inside others.
+#ifndef SIM_PLACING_H
+#define SIM_PLACING_H
+
+#include "sim/state.h"
+
+// Logs the overlaps and the sensor entries of the initial state.
+void inspect_start(Sim *sim);
+
+// The same for bodies that have just been placed, with the exits of those that were moved out.
+void inspect_placed(Sim *sim, const Indices *placed);
+
+#endif

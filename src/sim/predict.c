@@ -1,0 +1,127 @@
+#include "sim/predict.h"
+
+#include "sim/sensor.h"
+
+static Meeting sweep_from(const Sim *sim, const Pair *pair, const Facing *facing, double from) {
+    double speed = greater(vec_largest(sim->movers[pair->a].velocity),
+                           vec_largest(sim->movers[pair->b].velocity));
+    return facing_sweep(
+        facing, &(Motion){pair_velocity(sim, pair), sim->dt - from, SPEED_ROUNDING * speed});
+}
+
+Meeting predicted_meeting(const Sim *sim, const Pair *pair) {
+    double from = pair_course_start(sim, pair);
+    Facing facing = facing_at(sim, pair, from);
+    return sweep_from(sim, pair, &facing, from);
+}
+
+static void queue_hit(Sim *sim, Due *due, double time, double closing, double slack) {
+    // One that has passed was looked at then, and was no hit.
+    if (time < sim->now)
+        return;
+    due->time = time;
+    due->opens = closing > 0 ? greater(time - slack / 2 / closing, 0) : time;
+    allocated(sim, queue_push(&sim->queue, due));
+}
+
+// Within a pile the solver lets bodies sink a little, and only a barrier below that is a hit.
+static void predict_barrier(Sim *sim, const Link *link) {
+    const Pair *pair = &link->pair;
+    double closing = -vec_dot(pair_velocity(sim, pair), link->normal);
+    if (closing <= 0)
+        return;
+    double from = pair_course_start(sim, pair);
+    Facing facing = facing_at(sim, pair, from);
+    double skin = facing_skin(&facing, link->normal), slack = facing_slack(&facing);
+    double barrier = link->floor + skin - (skin > 0 ? 0 : PILE_BARRIER * pair_width(sim, pair));
+    double room = greater(facing_gap_along(&facing, link->normal) - barrier, 0);
+    if (closing * (sim->dt - from) <= room + slack / 8)
+        return;
+    Due due = due_for(sim, pair, DUE_HIT);
+    due.normal = link->normal;
+    queue_hit(sim, &due, from + room / closing, closing, slack);
+}
+
+// Whether a meeting may be left for a later frame, because the pair will still be flush at the end
+// of this one. That covers a meeting at the frame's very end, and closing speeds that are rounding.
+static bool can_wait(const Facing *facing, const Meeting *meeting, double sinking, double floor) {
+    double slack = facing_slack(facing);
+    if (sinking > slack)
+        return false;
+    double skin = facing_skin(facing, meeting->normal);
+    if (skin == 0 && sinking <= slack * 0x1p-8)
+        return true;
+    double gap = meeting->time > 0 ? skin : facing_gap_along(facing, meeting->normal);
+    return gap - sinking >= (skin > 0 ? skin / 2 : floor - slack);
+}
+
+static bool is_thin_mover(const Sim *sim, Rank rank) {
+    const Mover *mover = &sim->movers[rank];
+    return mover->type != BODY_STATIC && !mover->wall && shape_least_width(mover->shape) == 0;
+}
+
+static bool passes_one_way(const Sim *sim, const Pair *pair, const Facing *facing,
+                           const Meeting *meeting, const Link *link) {
+    if (!pair_is_one_way(sim, pair))
+        return false;
+    bool inside =
+        meeting->time == 0 && !link && facing_gap(facing).distance < -facing_slack(facing);
+    return inside || !pair_blocks(sim, pair, meeting->normal);
+}
+
+static void predict_hit(Sim *sim, const Pair *pair, void *unused) {
+    (void)unused;
+    const Link *link = link_find(sim, pair);
+    if (link && (link->crushed || link_is_in_pile(sim, link))) {
+        if (!link->crushed)
+            predict_barrier(sim, link);
+        return;
+    }
+    double from = pair_course_start(sim, pair);
+    Facing facing = facing_at(sim, pair, from);
+    Meeting meeting = sweep_from(sim, pair, &facing, from);
+    if (meeting.kind == MEETING_NONE || from + meeting.time >= sim->dt)
+        return;
+    if (meeting.kind == MEETING_GRAZE && !is_thin_mover(sim, pair->a) &&
+        !is_thin_mover(sim, pair->b))
+        return;
+    double closing = -vec_dot(pair_velocity(sim, pair), meeting.normal), time = from + meeting.time;
+    if (can_wait(&facing, &meeting, closing * (sim->dt - time), link ? link->floor : 0) ||
+        passes_one_way(sim, pair, &facing, &meeting, link))
+        return;
+    Due due = due_for(sim, pair, DUE_HIT);
+    due.normal = meeting.normal;
+    due.at_corner = meeting.kind == MEETING_GRAZE || meeting.face_count > 0;
+    queue_hit(sim, &due, time, closing, facing_slack(&facing));
+}
+
+static void predict_passage(Sim *sim, const Pair *pair, void *unused) {
+    (void)unused;
+    sensor_predict(sim, pair);
+}
+
+// Most pairs of balls are parting, or too far apart: the square of their distance is convex in
+// time, so it stays above its tangent.
+static inline bool balls_surely_miss(const Sim *sim, const Pair *pair) {
+    double from = pair_course_start(sim, pair);
+    Vec offset = vec_sub(position_at(sim, pair->b, from), position_at(sim, pair->a, from));
+    double approach = vec_dot(offset, pair_velocity(sim, pair));
+    double reach = sim->movers[pair->a].shape->radius + sim->movers[pair->b].shape->radius;
+    return (approach >= 0) |
+           (vec_dot(offset, offset) * (1 - 1e-9) + 2 * approach * (sim->dt - from) > reach * reach);
+}
+
+void predict(Sim *sim, Rank first, Rank second) {
+    Pair pair = {first < second ? first : second, first < second ? second : first, 0, 0};
+    const Mover *a = &sim->movers[pair.a], *b = &sim->movers[pair.b];
+    sim->phases[PHASE_NARROW].count++;
+    if (!a->awake && !b->awake)
+        return;
+    if (a->plain && b->plain && a->shape->kind == SHAPE_BALL && b->shape->kind == SHAPE_BALL &&
+        balls_surely_miss(sim, &pair))
+        return;
+    Relation relation = pair_relation(sim, pair.a, pair.b);
+    if (relation != RELATION_NONE)
+        pair_visit_parts(sim, (Couple){pair.a, pair.b}, pair_course_start(sim, &pair), sim->dt, 0,
+                         relation == RELATION_SOLID ? predict_hit : predict_passage, NULL);
+}

@@ -1,0 +1,35 @@
+// What is due to happen in the rest of a frame, earliest first.
+#ifndef SIM_QUEUE_H
+#define SIM_QUEUE_H
+
+#include "model/scenario.h"
+
+// Two bodies, a < b, and for a polyline the segment.
+typedef struct {
+    Rank a, b;
+    uint32_t part_a, part_b;
+} Pair;
+
+int pair_order(const Pair *first, const Pair *second);
+
+// In the order in which they happen at one time.
+typedef enum { DUE_LEG, DUE_HIT, DUE_ENTER, DUE_EXIT } DueKind;
+
+typedef struct {
+    double opens; // when the pair comes within slack: hits whose openings overlap are simultaneous
+    double time;
+    Pair pair;
+    uint32_t stamp_a, stamp_b; // it is stale once either body has changed course
+    DueKind kind;
+    bool at_corner; // so the bodies around it must be asked; see seams.c
+    Vec normal;
+} Due;
+
+typedef ARRAY(Due) Queue;
+
+bool queue_push(Queue *queue, const Due *due);
+
+// The queue must not be empty.
+Due queue_pop(Queue *queue);
+
+#endif
