@@ -5,10 +5,10 @@
 // How far apart a pair may be and still count as touching.
 static double reach_of(const Sim *sim, const Facing *facing, const Link *link) {
     double reach = facing_slack(facing);
-    if (!link || !(link->resting || link->leans || link->clumped))
+    if (!link || !(link->resting || link->leans || link->landed || link->clumped))
         return reach;
     double width = pair_width(sim, &link->pair), fall = pair_fall(sim, &link->pair);
-    if (link->resting || link->leans)
+    if (link->resting || link->leans || link->landed)
         reach = greater(reach, width > 0 ? lesser(fall, RESTING_GAP * width) : fall);
     if (link->clumped)
         reach = greater(reach, (link_is_in_pile(sim, link) ? PILE_RELEASE : CRAMPED) * width);
