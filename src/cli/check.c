@@ -2,6 +2,7 @@
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "model/names.h"
+#include "render/view.h"
 #include "verify/expectation.h"
 #include "verify/golden.h"
 #include "verify/scenario_paths.h"
@@ -77,7 +78,8 @@ static Status check_file(const Arguments *arguments, const LoadOptions *options,
     Error error;
     if (!load_file(&loaded, path, options, &error))
         return report_error(&error);
-    bool good = check_tests(path, &loaded, options, &error) &&
+    View view;
+    bool good = view_read(&view, &loaded, &error) && check_tests(path, &loaded, options, &error) &&
                 check_first_frame(arguments, &loaded.scenario, &error) &&
                 print_summary(path, &loaded.scenario, &error);
     loaded_free(&loaded);

@@ -3,11 +3,12 @@
 #include <stddef.h>
 
 const Command *const commands[] = {
-    &run_command,   //
-    &check_command, //
-    &test_command,  //
-    &diff_command,  //
-    &batch_command, //
+    &run_command,    //
+    &check_command,  //
+    &test_command,   //
+    &diff_command,   //
+    &batch_command,  //
+    &render_command, //
     NULL,
 };
 

@@ -40,6 +40,7 @@ extern const Command check_command;
 extern const Command test_command;
 extern const Command diff_command;
 extern const Command batch_command;
+extern const Command render_command;
 
 // Every command takes these: --quiet, --help and --version.
 extern const OptionGroup general_options;

@@ -33,6 +33,8 @@ static const char crowd_scene[] =
 static const char *const commands[] = {
     "rich.json --log all --events all --set bodies.wedge.mass=2 --body '*' -o out",
     "solid.json -o states=/dev/null -f csv --save out",
+    "render rich.json -f svg --every 2 -o out",
+    "render solid.json -f html --set view.trails=[] -o out",
     "crowd.json --log states --threads 2 -o out",
     ("batch solid.json --frames 0 --cases cases.csv --vary seed=1:1:1 --jobs 1 "
      "--measure 'm={\"body\":\"x\"}' -o out"),

@@ -1,0 +1,103 @@
+#include "render/budget.h"
+
+#include <inttypes.h>
+
+static bool is_followed(const FilmPlan *plan, const Actor *actor) {
+    return actor->trailed || !plan->trails_only;
+}
+
+Budget budget_start(Film *film, const FilmPlan *plan) {
+    Budget budget = {.film = film, .plan = plan, .mark_step = 1};
+    for (size_t i = 0; i < film->actors.count; i++) {
+        const Actor *actor = &film->actors.items[i];
+        budget.followed += is_followed(plan, actor) && film_can_move(film, actor);
+    }
+    size_t share = plan->waypoints / (budget.followed ? budget.followed : 1);
+    uint64_t samples = (uint64_t)(plan->frames / plan->every);
+    budget.key_every = plan->every * (int64_t)step_to_fit(samples, share ? share : 1);
+    return budget;
+}
+
+static void give_up(Budget *budget, Actor *actor, WaypointKind kind) {
+    budget->optional -= track_count(&actor->track, kind);
+    track_drop(&actor->track, kind);
+}
+
+static void give_up_frames(Budget *budget) {
+    Film *film = budget->film;
+    film->every = budget->key_every;
+    for (size_t i = 0; i < film->actors.count; i++)
+        give_up(budget, &film->actors.items[i], WAYPOINT_FRAME);
+}
+
+// Those that stay hold about half of the allowance at most, so this is seldom needed.
+static void give_up_turns(Budget *budget) {
+    Film *film = budget->film;
+    size_t share = budget->plan->waypoints / (2 * (budget->followed ? budget->followed : 1));
+    for (size_t i = 0; i < film->actors.count; i++) {
+        Actor *actor = &film->actors.items[i];
+        if (track_count(&actor->track, WAYPOINT_TURN) > share) {
+            give_up(budget, actor, WAYPOINT_TURN);
+            actor->blunted = true;
+            budget->blunted++;
+        }
+    }
+}
+
+bool budget_add_waypoint(Budget *budget, Actor *actor, Waypoint waypoint) {
+    bool optional = waypoint.kind != WAYPOINT_KEY;
+    if ((optional && !is_followed(budget->plan, actor)) ||
+        (waypoint.kind == WAYPOINT_TURN && actor->blunted))
+        return true;
+
+    size_t before = actor->track.waypoints.count;
+    if (!track_extend(&actor->track, waypoint))
+        return false;
+    // If the track is no longer, an optional waypoint has made way for this one.
+    budget->optional += optional;
+    budget->optional -= actor->track.waypoints.count == before;
+
+    if (budget->optional <= budget->plan->waypoints)
+        return true;
+    if (budget->film->every < budget->key_every)
+        give_up_frames(budget);
+    else
+        give_up_turns(budget);
+    return true;
+}
+
+bool budget_add_frame(Budget *budget, Actor *actor, int64_t frame, Vec place) {
+    const Film *film = budget->film;
+    if (frame < film->frames && (frame % film->every != 0 || !is_followed(budget->plan, actor)))
+        return true;
+    bool key = frame == film->frames || frame % budget->key_every == 0;
+    return budget_add_waypoint(
+        budget, actor, waypoint_at((double)frame, place, key ? WAYPOINT_KEY : WAYPOINT_FRAME));
+}
+
+bool budget_add_mark(Budget *budget, Mark mark) {
+    Film *film = budget->film;
+    uint64_t number = budget->marks_seen++;
+    if (number % budget->mark_step == 0 && film->marks.count == budget->plan->marks) {
+        film->marks.count = (film->marks.count + 1) / 2;
+        for (size_t i = 0; i < film->marks.count; i++)
+            film->marks.items[i] = film->marks.items[2 * i];
+        budget->mark_step *= 2;
+    }
+    return number % budget->mark_step != 0 || ARRAY_PUSH(&film->marks, mark);
+}
+
+bool budget_report(const Budget *budget) {
+    Film *film = budget->film;
+    if (film->every > budget->plan->every &&
+        !film_note(film, "Thinned to 1 frame in %" PRId64 "; a shorter run keeps more.",
+                   film->every))
+        return false;
+    if (budget->blunted > 0 &&
+        !film_note(film, "Thinned to straight paths between frames for %zu %s with too many hits.",
+                   budget->blunted, budget->blunted == 1 ? "body" : "bodies"))
+        return false;
+    return budget->mark_step == 1 ||
+           film_note(film, "Thinned to 1 in %" PRIu64 " of the %" PRIu64 " contacts.",
+                     budget->mark_step, budget->marks_seen);
+}

@@ -1,0 +1,138 @@
+#include "render/cast.h"
+
+#include "base/glob.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Unless the view names them, up to so many moving bodies all get trails; of more, only a few do.
+enum { ALL_TRAILED = 64, FEW_TRAILED = 12 };
+
+// Each of these can be seen on both white and black.
+static const char *const palette[] = {"#2f6fde", "#e4802e", "#17a398", "#b04fc7",
+                                      "#6aa632", "#e0569b", "#3aa7dc", "#a9774b"};
+static const char *const role_colors[ROLES] = {
+    [ROLE_WALL] = "#8a94a3",
+    [ROLE_STATIC] = "#8a94a3",
+    [ROLE_SENSOR] = "#d9a514",
+    [ROLE_KINEMATIC] = "#6b5fb5",
+};
+
+size_t family_length(const char *id) {
+    size_t length = strlen(id);
+    for (size_t at = length; at-- > 1;) {
+        if (id[at] == '.' && at + 1 < length)
+            length = at;
+        else if (id[at] < '0' || id[at] > '9')
+            break;
+    }
+    return length;
+}
+
+bool same_family(const char *a, const char *b) {
+    size_t length = family_length(a);
+    return length == family_length(b) && memcmp(a, b, length) == 0;
+}
+
+static Role role_of(const Traits *traits) {
+    if (traits->wall)
+        return ROLE_WALL;
+    if (traits->sensor)
+        return ROLE_SENSOR;
+    if (traits->type == BODY_STATIC)
+        return ROLE_STATIC;
+    return traits->type == BODY_KINEMATIC ? ROLE_KINEMATIC : ROLE_DYNAMIC;
+}
+
+// Bodies are counted by whether they are static, and each count is thinned by itself.
+static bool choose_bodies(Film *film, const FilmPlan *plan) {
+    const Scenario *scenario = film->scenario;
+    uint64_t count[2] = {0}, seen[2] = {0};
+    for (size_t rank = 0; rank < scenario->bodies.count; rank++) {
+        const Traits *traits = scenario->bodies.items[rank].traits;
+        count[traits->type == BODY_STATIC] += !traits->wall;
+    }
+    uint64_t step[2] = {step_to_fit(count[0], plan->moving_bodies),
+                        step_to_fit(count[1], plan->static_bodies)};
+
+    for (Rank rank = 0; rank < scenario->bodies.count; rank++) {
+        const Traits *traits = scenario->bodies.items[rank].traits;
+        bool is_static = traits->type == BODY_STATIC;
+        if (!traits->wall && seen[is_static]++ % step[is_static] != 0)
+            continue;
+        if (!ARRAY_PUSH(&film->actors, (Actor){.rank = rank, .role = role_of(traits)}))
+            return false;
+    }
+
+    for (int is_static = 0; is_static < 2; is_static++)
+        if (step[is_static] > 1 &&
+            !film_note(film, "Thinned to 1 in %" PRIu64 " of the %" PRIu64 " %s bodies.",
+                       step[is_static], count[is_static], is_static ? "static" : "moving"))
+            return false;
+    return true;
+}
+
+// Copies of a body are neighbours by id, so looking one back finds nearly all that is shared.
+static bool dress_actors(Film *film) {
+    const Form *form = NULL;
+    const char *family = NULL;
+    size_t families = 0;
+    for (size_t i = 0; i < film->actors.count; i++) {
+        Actor *actor = &film->actors.items[i];
+        const Body *body = film_body(film, actor);
+        if (i == 0 || body->form != form) {
+            form = body->form;
+            Silhouette silhouette;
+            if (!silhouette_build(&silhouette, form, film->scenario->boxes_only, film->plane,
+                                  &film->arena) ||
+                !ARRAY_PUSH(&film->silhouettes, silhouette))
+                return false;
+        }
+        actor->silhouette = (uint32_t)film->silhouettes.count - 1;
+
+        actor->color = body->traits->color ? body->traits->color : role_colors[actor->role];
+        if (!actor->color) {
+            families += !family || !same_family(family, body->id);
+            family = body->id;
+            actor->color = palette[(families - 1) % COUNT_OF(palette)];
+        }
+    }
+    return true;
+}
+
+static void trail_matches(Film *film, const char *glob, const Warnings *warnings) {
+    bool matched = false;
+    for (size_t i = 0; i < film->actors.count; i++) {
+        Actor *actor = &film->actors.items[i];
+        if (film_can_move(film, actor) && glob_matches(glob, film_body(film, actor)->id))
+            matched = actor->trailed = true;
+    }
+    if (!matched && *glob)
+        warnings_add(warnings, "warning: trails: %s matches no moving body that is drawn",
+                     quoted(glob).text);
+}
+
+static bool trail_by_default(Film *film) {
+    uint64_t count = 0, seen = 0;
+    for (size_t i = 0; i < film->actors.count; i++)
+        count += film_can_move(film, &film->actors.items[i]);
+    uint64_t step = count > ALL_TRAILED ? step_to_fit(count, FEW_TRAILED) : 1;
+    for (size_t i = 0; i < film->actors.count; i++) {
+        Actor *actor = &film->actors.items[i];
+        actor->trailed = film_can_move(film, actor) && seen++ % step == 0;
+    }
+    return step == 1 || film_note(film,
+                                  "Trails are thinned to 1 in %" PRIu64 " of the %" PRIu64
+                                  " moving bodies; --trails chooses them.",
+                                  step, count);
+}
+
+bool cast_actors(Film *film, const View *view, const FilmPlan *plan, const Warnings *warnings) {
+    if (!choose_bodies(film, plan) || !dress_actors(film))
+        return false;
+    if (!view->trails)
+        return trail_by_default(film);
+    for (size_t i = 0; i < view->trail_count; i++)
+        trail_matches(film, view->trails[i], warnings);
+    return true;
+}

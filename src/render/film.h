@@ -1,0 +1,106 @@
+// A run as it looks on a plane, in bounded memory: what a picture or a replay is made from.
+#ifndef RENDER_FILM_H
+#define RENDER_FILM_H
+
+#include "model/frame.h"
+#include "render/silhouette.h"
+#include "render/track.h"
+#include "render/view.h"
+
+// In the order of drawing. A wall of `bounds` is there only to be named in contacts.
+typedef enum { ROLE_WALL, ROLE_STATIC, ROLE_SENSOR, ROLE_KINEMATIC, ROLE_DYNAMIC } Role;
+enum { ROLES = ROLE_DYNAMIC + 1 };
+extern const char *const role_names[ROLES];
+
+// A body that is drawn.
+typedef struct {
+    Rank rank;
+    Role role;
+    uint32_t silhouette; // index in `Film.silhouettes`
+    const char *color;
+    bool trailed; // its path is drawn
+    bool blunted; // its track has no turns, as there were too many
+    bool gone;    // it was removed, where its track ends
+    Track track;  // of its centre; empty if it never appeared
+} Actor;
+
+typedef struct {
+    int64_t frame;
+    Contact contact; // on the plane, and with indices in `Film.actors` for ranks
+} Mark;
+
+typedef struct {
+    int64_t frame;
+    double kinetic, potential;
+} EnergySample;
+
+// The contacts that can remove a body, and that a picture marks.
+#define MEETINGS (EVENT_BIT(EVENT_HIT) | EVENT_BIT(EVENT_ENTER))
+
+// What to record, and how much of it at most.
+typedef struct {
+    int64_t frames;
+    int64_t every;    // frames between samples
+    bool trails_only; // of the other bodies keep only where they start and end, and no contacts
+    EventSet events;  // MEETINGS among them
+    size_t static_bodies, moving_bodies;
+    size_t waypoints; // that are always kept, and as many again of the other kinds
+    size_t marks;
+    size_t energy_samples; // may be 0
+} FilmPlan;
+
+typedef struct {
+    const Scenario *scenario;
+    Plane plane;
+    int64_t frames;
+    int64_t every;       // the plan's, or after thinning a multiple of it
+    ARRAY(Actor) actors; // by rank
+    ARRAY(Silhouette) silhouettes;
+    ARRAY(Mark) marks; // by time
+    ARRAY(EnergySample) energy;
+    uint64_t hits;
+    Aabb extent;               // the part of the plane worth showing; never flat
+    ARRAY(const char *) notes; // a sentence for each way in which it was thinned or cropped
+    Arena arena;
+} Film;
+
+void film_free(Film *film);
+
+// False when there is no memory.
+bool film_note(Film *film, const char *format, ...) PRINTF_LIKE(2);
+
+// How strongly a body's colour fills it. In 3D, bodies show through each other.
+double film_opacity(const Film *film, Role role);
+
+static inline bool actor_is_present(const Actor *actor) {
+    return actor->track.waypoints.count > 0 && !actor->gone;
+}
+
+static inline const char *film_description(const Film *film) {
+    return film->scenario->description ? film->scenario->description : "";
+}
+
+static inline const Body *film_body(const Film *film, const Actor *actor) {
+    return &film->scenario->bodies.items[actor->rank];
+}
+
+static inline bool film_can_move(const Film *film, const Actor *actor) {
+    return film_body(film, actor)->traits->type != BODY_STATIC;
+}
+
+static inline const Silhouette *film_silhouette(const Film *film, const Actor *actor) {
+    return &film->silhouettes.items[actor->silhouette];
+}
+
+// The room of `bounds`, if there is one.
+static inline Aabb film_room(const Film *film) {
+    const Aabb *room = &film->scenario->bounds.room;
+    return (Aabb){plane_project(film->plane, room->min), plane_project(film->plane, room->max)};
+}
+
+// The least step that takes no more than `most` of `count` things.
+static inline uint64_t step_to_fit(uint64_t count, uint64_t most) {
+    return count > most ? (count - 1) / most + 1 : 1;
+}
+
+#endif

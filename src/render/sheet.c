@@ -1,0 +1,144 @@
+#include "render/sheet.h"
+
+#include "log/format.h"
+
+// In pixels.
+#define DOT_RADIUS 2.5   // of a body with no size
+#define LEAST_RADIUS 1.0 // no body is drawn smaller
+#define LINE_WIDTH 2.5   // of a body with no thickness
+#define LEAST_LEG 0.25   // a trail skips a frame that is nearer than this to the last
+
+enum { TOOLTIP_DIGITS = 6 };
+
+static Vec middle_of(Aabb box) {
+    return vec_scale(vec_add(box.min, box.max), 0.5);
+}
+
+// Pixels run down the page.
+static Vec oriented(const Sheet *sheet, Vec offset) {
+    return vec(offset.x, sheet->film->plane.downward ? offset.y : -offset.y, 0);
+}
+
+Vec sheet_pixel(const Sheet *sheet, Vec place) {
+    Vec offset = oriented(sheet, vec_sub(place, middle_of(sheet->film->extent)));
+    return vec_add_scaled(middle_of(sheet->window), offset, sheet->scale);
+}
+
+Vec sheet_place(const Sheet *sheet, Vec pixel) {
+    Vec offset = oriented(sheet, vec_sub(pixel, middle_of(sheet->window)));
+    return vec_add(middle_of(sheet->film->extent), vec_divide(offset, sheet->scale));
+}
+
+void sheet_add(const Sheet *sheet, const char *template, const double *numbers) {
+    for (const char *at = template; *at; at++) {
+        if (*at == '@')
+            text_add_number(sheet->text, floor(*numbers++ * 100 + 0.5) / 100, SHORTEST);
+        else
+            text_add_char(sheet->text, *at);
+    }
+}
+
+void sheet_attribute(const Sheet *sheet, const char *name, const char *value) {
+    text_format(sheet->text, " %s=\"", name);
+    text_add_xml(sheet->text, value);
+    text_add_char(sheet->text, '"');
+}
+
+static void add_circle(const Sheet *sheet, Vec center, double radius) {
+    SHEET_ADD(sheet, "M@ @a@ @ 0 0 0 @ 0a@ @ 0 0 0 @ 0Z", center.x - radius, center.y, radius,
+              radius, 2 * radius, radius, radius, -2 * radius);
+}
+
+static void add_capsule(const Sheet *sheet, Vec from, Vec to, double radius) {
+    Vec along = vec_sub(to, from);
+    if (vec_is_zero(along)) {
+        add_circle(sheet, from, radius);
+        return;
+    }
+    Vec side = vec_scale(vec_unit(vec(-along.y, along.x, 0)), radius);
+    SHEET_ADD(sheet, "M@ @L@ @A@ @ 0 0 0 @ @", from.x + side.x, from.y + side.y, to.x + side.x,
+              to.y + side.y, radius, radius, to.x - side.x, to.y - side.y);
+    SHEET_ADD(sheet, "L@ @A@ @ 0 0 0 @ @Z", from.x - side.x, from.y - side.y, radius, radius,
+              from.x + side.x, from.y + side.y);
+}
+
+static void add_outline(const Sheet *sheet, const Silhouette *shape, Vec place) {
+    if (shape->radius > 0) {
+        add_capsule(sheet, sheet_pixel(sheet, vec_add(place, shape->points[0])),
+                    sheet_pixel(sheet, vec_add(place, shape->points[1])),
+                    shape->radius * sheet->scale);
+        return;
+    }
+    for (size_t i = 0; i < shape->count; i++) {
+        Vec corner = sheet_pixel(sheet, vec_add(place, shape->points[i]));
+        SHEET_ADD(sheet, i == 0 ? "M@ @" : "L@ @", corner.x, corner.y);
+    }
+    if (shape->closed)
+        text_add_char(sheet->text, 'Z');
+}
+
+// Opens an element with an actor's shape and colours, and returns the element's name.
+static const char *open_shape(const Sheet *sheet, const Actor *actor, Vec place) {
+    const Silhouette *shape = film_silhouette(sheet->film, actor);
+    double reach = vec_largest(shape->half) * sheet->scale;
+    bool round = shape->count == 1 || reach < LEAST_RADIUS;
+    if (round) {
+        Vec center = sheet_pixel(sheet, place);
+        SHEET_ADD(sheet, "<circle cx=\"@\" cy=\"@\" r=\"@\"", center.x, center.y,
+                  reach > 0 ? greater(reach, LEAST_RADIUS) : DOT_RADIUS);
+    } else {
+        text_add(sheet->text, "<path d=\"");
+        add_outline(sheet, shape, place);
+        text_add_char(sheet->text, '"');
+    }
+    if (!round && !shape->filled)
+        SHEET_ADD(sheet, " stroke-width=\"@\"", LINE_WIDTH);
+    sheet_attribute(sheet, "fill", round || shape->filled ? actor->color : "none");
+    sheet_attribute(sheet, "stroke", actor->color);
+    return round ? "circle" : "path";
+}
+
+void sheet_body(const Sheet *sheet, const Actor *actor, Vec place) {
+    const char *element = open_shape(sheet, actor, place);
+    text_add(sheet->text, "><title>");
+    text_add_xml(sheet->text, film_body(sheet->film, actor)->id);
+    text_format(sheet->text, "</title></%s>\n", element);
+}
+
+void sheet_ghost(const Sheet *sheet, const Actor *actor, Vec place) {
+    open_shape(sheet, actor, place);
+    text_add(sheet->text, "/>\n");
+}
+
+void sheet_trail(const Sheet *sheet, const Actor *actor) {
+    const Track *track = &actor->track;
+    Vec last = vec_zero();
+    text_add(sheet->text, "<path d=\"");
+    for (size_t i = 0; i < track->waypoints.count; i++) {
+        const Waypoint *waypoint = &track->waypoints.items[i];
+        Vec pixel = sheet_pixel(sheet, waypoint_place(waypoint));
+        bool starts = i == 0 || waypoint->leap;
+        if (starts || waypoint->kind == WAYPOINT_TURN ||
+            vec_largest(vec_sub(pixel, last)) >= LEAST_LEG) {
+            SHEET_ADD(sheet, starts ? "M@ @" : "L@ @", pixel.x, pixel.y);
+            last = pixel;
+        }
+    }
+    text_add_char(sheet->text, '"');
+    sheet_attribute(sheet, "stroke", actor->color);
+    text_add(sheet->text, "/>\n");
+}
+
+void sheet_mark(const Sheet *sheet, const Mark *mark) {
+    const Film *film = sheet->film;
+    const Contact *contact = &mark->contact;
+    Vec pixel = sheet_pixel(sheet, contact->point);
+    SHEET_ADD(sheet, "<circle cx=\"@\" cy=\"@\" r=\"@\"", pixel.x, pixel.y, DOT_RADIUS);
+    text_format(sheet->text, "><title>%s: ", log_event_names[contact->event]);
+    text_add_xml(sheet->text, film_body(film, &film->actors.items[contact->a])->id);
+    text_add(sheet->text, " and ");
+    text_add_xml(sheet->text, film_body(film, &film->actors.items[contact->b])->id);
+    text_add(sheet->text, " at ");
+    text_add_number(sheet->text, contact->time, TOOLTIP_DIGITS);
+    text_add(sheet->text, "</title></circle>\n");
+}

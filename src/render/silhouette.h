@@ -1,0 +1,23 @@
+// What a shape looks like on a plane.
+#ifndef RENDER_SILHOUETTE_H
+#define RENDER_SILHOUETTE_H
+
+#include "model/scenario.h"
+#include "render/plane.h"
+
+// Everything within `radius` of the points, which are relative to the shape's centre. One point
+// makes a dot or a disc, and two a segment or a capsule; more have no radius.
+typedef struct {
+    const Vec *points;
+    size_t count;
+    double radius;
+    bool closed; // the last point joins the first
+    bool filled;
+    Vec half; // of the bounding box
+} Silhouette;
+
+// With `as_box`, the form's bounding box stands for it. False when there is no memory.
+bool silhouette_build(Silhouette *silhouette, const Form *form, bool as_box, Plane plane,
+                      Arena *arena);
+
+#endif

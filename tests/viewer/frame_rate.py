@@ -1,0 +1,28 @@
+"""Plays a replay from start to end, and prints how smoothly it went: frame_rate.py FILE.html"""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from browser import Browser
+
+PLAY = """new Promise((done) => {
+  const times = [];
+  byId("play").click();
+  requestAnimationFrame(function tick(now) {
+    times.push(now);
+    if (byId("play").textContent === "Play") done(times);
+    else requestAnimationFrame(tick);
+  });
+})"""
+
+browser = Browser()
+began = time.monotonic()
+browser.open(Path(sys.argv[1]))
+opening = time.monotonic() - began
+times = browser.evaluate(PLAY)
+browser.close()
+gaps = [later - earlier for earlier, later in zip(times, times[1:])]
+print(f"opens in {opening:.1f} s and draws {1000 / statistics.mean(gaps):.0f} pictures a second; "
+      f"95% take at most {statistics.quantiles(gaps, n=20)[-1]:.0f} ms")
