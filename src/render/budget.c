@@ -14,7 +14,7 @@ Budget budget_start(Film *film, const FilmPlan *plan) {
     }
     size_t share = plan->waypoints / (budget.followed ? budget.followed : 1);
     uint64_t samples = (uint64_t)(plan->frames / plan->every);
-    budget.key_every = plan->every * (int64_t)step_to_fit(samples, share ? share : 1);
+    budget.key_every = plan->every * (int64_t)step_to_fit(samples, share);
     return budget;
 }
 

@@ -98,8 +98,9 @@ static inline Aabb film_room(const Film *film) {
     return (Aabb){plane_project(film->plane, room->min), plane_project(film->plane, room->max)};
 }
 
-// The least step that takes no more than `most` of `count` things.
+// The least step that takes no more than `most` of `count` things, or else only one.
 static inline uint64_t step_to_fit(uint64_t count, uint64_t most) {
+    most += most == 0;
     return count > most ? (count - 1) / most + 1 : 1;
 }
 

@@ -128,7 +128,8 @@ class Browser:
 
     def point(self, selector, across=0.5, down=0.5):
         """A place on the screen, as fractions of an element."""
-        box = self.evaluate(f"document.querySelector({selector!r}).getBoundingClientRect().toJSON()")
+        element = f"document.querySelector({selector!r})"
+        box = self.evaluate(f"{element}.getBoundingClientRect().toJSON()")
         return {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
 
     def drag(self, start, end):

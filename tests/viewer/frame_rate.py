@@ -17,12 +17,23 @@ PLAY = """new Promise((done) => {
   });
 })"""
 
+
+def cpu_seconds(browser):
+    """Of the page's main thread. Unlike the rate, this depends little on the machine's load."""
+    metrics = browser.call("Performance.getMetrics")["metrics"]
+    return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+
 browser = Browser()
 began = time.monotonic()
 browser.open(Path(sys.argv[1]))
 opening = time.monotonic() - began
+browser.call("Performance.enable", timeDomain="threadTicks")
+before = cpu_seconds(browser)
 times = browser.evaluate(PLAY)
+busy = cpu_seconds(browser) - before
 browser.close()
 gaps = [later - earlier for earlier, later in zip(times, times[1:])]
 print(f"opens in {opening:.1f} s and draws {1000 / statistics.mean(gaps):.0f} pictures a second; "
-      f"95% take at most {statistics.quantiles(gaps, n=20)[-1]:.0f} ms")
+      f"95% take at most {statistics.quantiles(gaps, n=20)[-1]:.0f} ms, "
+      f"and each takes {1000 * busy / len(times):.1f} ms of the main thread's CPU time")

@@ -66,7 +66,8 @@ class Replay(unittest.TestCase):
         self.browser.evaluate("byId('trails').checked && byId('trails').click()")
         self.browser.settle()
         (wall, scale), (ball, _) = self.patch("scenery", BLUE), self.patch("action", GREEN)
-        self.assertAlmostEqual(6 + (ball["x"] - wall["x"]) / scale, x, delta=0.03 * abs(x - 6) + 0.05)
+        slack = 0.05 + 0.03 * abs(x - 6)  # the scale is known to a pixel or two in seventy
+        self.assertAlmostEqual(6 + (ball["x"] - wall["x"]) / scale, x, delta=slack)
         self.assertAlmostEqual(1 - (ball["y"] - wall["y"]) / scale, y, delta=0.06)
 
     def assert_clock(self, time, frame):
@@ -166,6 +167,20 @@ class Replay(unittest.TestCase):
             seen.append(self.patch("action", GREEN) is not None)
             self.browser.press("ArrowRight")
         self.assertEqual(seen, [False, False, True, False])
+
+    def test_a_body_in_a_crowd_is_drawn_where_it_is_alone(self):
+        crowd = {"shape": "point", "position": [-7, -0.9], "layer": "crowd", "collides_with": [],
+                 "repeat": {"count": [2000, 1], "step": [0.005, 0]}}
+        for shape in {"radius": 0.1}, {"vertices": [[0, 0], [0.2, 0], [0.2, 0.2]]}:
+            small = {**shape, "position": [1, 2], "color": "lime"}
+            patches = []
+            for bodies in [small], [small, crowd]:
+                self.show({**SCENE, "frames": 1, "bodies": bodies, "view": {"trails": []}})
+                patches.append(self.patch("action", GREEN))
+            (alone, width), (among, width_among) = patches
+            self.assertAlmostEqual(among["x"], alone["x"], delta=1)
+            self.assertAlmostEqual(among["y"], alone["y"], delta=1)
+            self.assertAlmostEqual(width_among, width, delta=2)
 
     def test_a_long_list_has_few_rows_and_reaches_its_end(self):
         shot = {"shape": "point", "velocity": [16e4, 0]}

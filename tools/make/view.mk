@@ -7,7 +7,8 @@
 
 VIEWER := src/render/viewer
 # Joined in this order: the first makes the script strict, and the last starts it.
-VIEWER_SCRIPTS := $(patsubst %,$(VIEWER)/%.js,common film camera painter stage contacts energy player)
+VIEWER_SCRIPTS := $(patsubst %,$(VIEWER)/%.js,\
+	common film camera painter crowd stage contacts energy player)
 VIEWER_EMBEDS := $(patsubst %,$(BUILD)/generated/viewer/%.inc,page.html style.css script.js)
 
 $(BUILD)/generated/viewer/page.html.inc: $(VIEWER)/page.html
@@ -19,9 +20,7 @@ $(VIEWER_EMBEDS):
 
 $(call objects,src/render/replay.c) lint/src/render/replay.c: $(VIEWER_EMBEDS)
 
-# A distribution's modules serve its own Python, which may not be first on PATH.
-PLOT_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
-UNIT_TESTS = COLLSIM=$(abspath $(BUILD)/collsim) $(PLOT_PYTHON) -B -m unittest discover -s
+UNIT_TESTS = COLLSIM=$(abspath $(BUILD)/collsim) $(SYSTEM_PYTHON) -B -m unittest discover -s
 
 .PHONY: test-viewer test-plot lint-viewer picture
 test-viewer: $(BUILD)/collsim
@@ -31,7 +30,7 @@ test-plot: $(BUILD)/collsim
 	$(UNIT_TESTS) tests/plot
 
 lint-viewer:
-	NODE_PATH=/usr/share/nodejs eslint $(VIEWER_SCRIPTS)
+	NODE_PATH=/usr/share/nodejs eslint --format unix $(VIEWER_SCRIPTS)
 
 picture: $(BUILD)/collsim
 	$< render scenarios/pool.json -o docs/picture.svg

@@ -47,10 +47,10 @@ class Camera {
   }
 
   // Whether any of a box about a point is on the screen.
-  sees({ x, y }, [halfWidth, halfHeight] = [0, 0]) {
+  sees({ x, y }, half = [0, 0]) {
     return (
-      (Math.abs(x - this.x) - halfWidth) * this.scale <= this.width / 2 &&
-      (Math.abs(y - this.y) - halfHeight) * this.scale <= this.height / 2
+      (Math.abs(x - this.x) - half[0]) * this.scale <= this.width / 2 &&
+      (Math.abs(y - this.y) - half[1]) * this.scale <= this.height / 2
     );
   }
 

@@ -48,6 +48,9 @@ class EnergyChart {
     const sample = countWhile(this.frames.length, (i) => this.frames[i] <= clock) - 1;
     for (const { id, values } of this.series)
       byId(id).querySelector("b").textContent = rounded(values[sample]);
-    byId("needle").style.left = `${(100 * clock) / this.span}%`;
+  }
+
+  moveNeedle(clock) {
+    byId("needle").style.transform = `translateX(${(100 * clock) / this.span}%)`;
   }
 }

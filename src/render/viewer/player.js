@@ -4,6 +4,7 @@
 const SPEEDS = [0.01, 0.1, 0.25, 0.5, 1, 2, 4, 10];
 const WATCHABLE_SECONDS = [1, 300]; // a shorter or longer run does not start at its own pace
 const LONGEST_TICK = 0.25; // seconds: a tab that was hidden resumes where it left off
+const READOUT_SECONDS = 0.15; // between changes of text during play: laying it out is slow
 const ZOOM_STEP = 1.5;
 
 class Player {
@@ -75,12 +76,16 @@ class Player {
       if (this.clock >= this.film.frames) this.pauseAt(this.film.frames);
       this.refresh();
     }
-    this.draw();
+    this.stage.draw(this.clock, this.pace, this.chosen);
+    this.chart.moveNeedle(this.clock);
+    if (this.playing && now - this.lastReadout < READOUT_SECONDS) return;
+    this.lastReadout = now;
+    this.readOut();
   }
 
-  draw() {
+  readOut() {
     const { clock, chosen, film } = this;
-    this.stage.draw(clock, this.pace, chosen);
+    this.stage.describeSelection();
     this.list.show(clock, chosen);
     this.chart.show(clock);
     const frame = chosen ? chosen.frame : Math.ceil(clock);
@@ -153,7 +158,7 @@ function start() {
   offerSpeeds(film);
   const player = new Player(film);
   wireControls(player);
-  player.draw();
+  player.tick(0);
 }
 
 start();

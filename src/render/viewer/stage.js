@@ -1,8 +1,9 @@
 // The scene, on two canvases: what never changes is drawn again only when the camera moves.
-/* global Camera, Painter, byId, clamp, countWhile, steerCamera, themeColor */
+/* global Camera, Crowd, Painter, byId, clamp, countWhile, steerCamera, themeColor */
 /* exported Stage */
 
 const TRAIL_LEGS = 20000; // shared among all trails
+const CROWD_SIZE = 1000; // with more changing bodies, small ones are drawn the quick way
 const MOST_MARKS = 200;
 const RIPPLE_SECONDS = 0.35; // of playback
 const PICK_SLOP = 5; // pixels
@@ -31,6 +32,7 @@ class Stage {
     this.camera = new Camera(film);
     this.bodies = LAYERS.flatMap((role) => film.bodies.filter((body) => body.role === role));
     this.changing = this.bodies.filter((body) => !body.lasting);
+    this.crowd = this.changing.length > CROWD_SIZE ? new Crowd(this.camera, film) : null;
     this.trailed = this.bodies.filter((body) => body.trailed);
     this.marks = film.contacts.filter(({ event }) => event === "hit" || event === "enter");
     this.selected = null;
@@ -75,13 +77,13 @@ class Stage {
     this.camera.moved = false;
 
     const painter = new Painter(byId("action"), this.camera, this.film);
+    const left = this.crowd ? this.crowd.draw(painter.pen, this.changing) : this.changing;
     const legs = Math.ceil(TRAIL_LEGS / this.trailed.length);
     if (byId("trails").checked) for (const body of this.trailed) painter.trail(body, legs);
-    for (const body of this.changing) painter.body(body);
+    for (const body of left) painter.body(body);
     if (this.selected) painter.halo(this.selected);
     if (byId("marks").checked) this.drawMarks(painter, clock, pace * RIPPLE_SECONDS);
     if (contact) painter.focus(contact, themeColor("ink"));
-    this.describeSelection();
   }
 
   drawScenery() {
