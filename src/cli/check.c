@@ -43,9 +43,17 @@ static bool print_summary(const char *path, const Scenario *scenario, Error *err
     return printed;
 }
 
+// The engine's warnings do not say which file they are about.
+static void report_with_path(void *path, const char *message) {
+    report_line("%s: %s", (const char *)path, message);
+}
+
 // Bodies that start inside each other show only once they have been placed.
-static bool check_first_frame(const Arguments *arguments, const Scenario *scenario, Error *error) {
+static bool check_first_frame(const Arguments *arguments, const char *path,
+                              const Scenario *scenario, Error *error) {
     SimOptions options = default_sim_options(arguments);
+    if (options.warnings.report)
+        options.warnings = (Warnings){report_with_path, (void *)path};
     Sim *sim = sim_create(scenario, &options, error);
     if (!sim)
         return false;
@@ -80,7 +88,7 @@ static Status check_file(const Arguments *arguments, const LoadOptions *options,
         return report_error(&error);
     View view;
     bool good = view_read(&view, &loaded, &error) && check_tests(path, &loaded, options, &error) &&
-                check_first_frame(arguments, &loaded.scenario, &error) &&
+                check_first_frame(arguments, path, &loaded.scenario, &error) &&
                 print_summary(path, &loaded.scenario, &error);
     loaded_free(&loaded);
     return good ? STATUS_OK : report_error(&error);

@@ -135,7 +135,7 @@ START_TEST(check_warns_of_overlaps_and_runs_nothing) {
     scratch_write_json("s.json", "{'frames': 1e15, 'bodies': [{'radius': 1}, {'radius': 2}]}");
     Outcome outcome = COLLSIM("check", "s.json");
     ASSERT_STATUS(outcome, 0);
-    ASSERT_CONTAINS(outcome.err, "warning");
+    ASSERT_CONTAINS(outcome.err, "s.json: warning");
 }
 END_TEST
 
