@@ -77,7 +77,8 @@ END_TEST
 START_TEST(text_that_a_spreadsheet_would_run_stays_text) {
     write_shot();
     scratch_write("cases.csv", "#note,bodies[1].id\n\"+A1,\"\"x\"\"\",=SUM(A1)\n");
-    Outcome outcome = BATCH("--cases", "cases.csv", "--measure", "@" WALL_HIT);
+    Outcome outcome = BATCH("--cases", "cases.csv", "--measure",
+                            "@wall={\"event\": \"hit\", \"between\": [\"ball\", \"*\"]}");
     ASSERT_CONTAINS(outcome.out, ",'@wall.count,");
     ASSERT_CONTAINS(
         without_digests(outcome),
