@@ -22,6 +22,12 @@ static void keep_warning(void *verdict, const char *message) {
     text_format(&((Verdict *)verdict)->warnings, "%s\n", message);
 }
 
+// The simulation knows of no file, but among many scenarios its warnings need one.
+static void keep_run_warning(void *context, const char *message) {
+    const Trial *trial = context;
+    text_format(&trial->verdict->warnings, "%s: %s\n", trial->path, message);
+}
+
 static bool read_expectations(Trial *trial, Error *error) {
     const Json *list = trial->loaded.expect;
     if (!list || list->count == 0)
@@ -153,7 +159,8 @@ static void trial_free(Trial *trial) {
 
 void trial_run(const char *path, const TrialOptions *options, Verdict *verdict) {
     Trial trial = {.path = path, .options = *options, .verdict = verdict};
-    trial.options.load.warnings = trial.options.sim.warnings = (Warnings){keep_warning, verdict};
+    trial.options.load.warnings = (Warnings){keep_warning, verdict};
+    trial.options.sim.warnings = (Warnings){keep_run_warning, &trial};
     Error error;
     if (!conduct(&trial, &error))
         verdict_add_error(verdict, &error);

@@ -29,7 +29,7 @@ static const char solid_scene[] =
 static const char crowd_scene[] =
     "{'frames': 0, 'bodies': [{'radius': 1, 'repeat': {'count': [50, 42], 'step': [3, 3]}}]}";
 
-// Each writes to the file `out`.
+// Those that write a file call it `out`.
 static const char *const commands[] = {
     "rich.json --log all --events all --set bodies.wedge.mass=2 --body '*' -o out",
     "solid.json -o states=/dev/null -f csv --save out",
@@ -38,6 +38,8 @@ static const char *const commands[] = {
     "crowd.json --log states --threads 2 -o out",
     ("batch solid.json --frames 0 --cases cases.csv --vary seed=1:1:1 --jobs 1 "
      "--measure 'm={\"body\":\"x\"}' -o out"),
+    "test checks --jobs 1",
+    "diff log.golden.json log.csv --until 1 -f json",
 };
 
 typedef struct {
@@ -58,7 +60,19 @@ static Trial try_with_failure(const char *command, long doomed) {
     return trial;
 }
 
+// The keys of the frame are sorted, which makes its reader hold the contact back.
+static const char sorted_log[] =
+    "{'frames': [{'contacts': [{'a': 'p', 'b': 'q', 'depth': 0, 'event': 'hit', 'impulse': 1,"
+    "'normal': [1, 0], 'point': [0, 0], 'speed': 1, 'time': 1}], 'frame': 2, 'time': 2}]}";
+
 START_TEST(any_allocation_may_fail) {
+    scratch_write_json("log.golden.json", sorted_log);
+    scratch_write("log.csv", "time,a,b,note\n1,q,p,\n");
+    scratch_write_json(
+        "checks/s.json",
+        "{'frames': 2, 'bodies': [{'radius': 1}], 'golden': {'body': '*'}, 'expect': [{'body': 0}, "
+        "{'event': 'hit', 'between': ['x', 0], 'count': 0}]}");
+    ASSERT_STATUS(COLLSIM("test", "checks", "--update"), 0);
     scratch_write_json("rich.json", rich_scene);
     scratch_write_json("_part.json", part);
     scratch_write_json("solid.json", solid_scene);
@@ -71,13 +85,14 @@ START_TEST(any_allocation_may_fail) {
 
     for (long doomed = 1; doomed <= whole.allocations; doomed++) {
         Trial trial = try_with_failure(commands[_i], doomed);
-        const char *message = trial.outcome.err;
+        // `test` gives it as the scenario's verdict.
+        const char *message = *trial.outcome.err ? trial.outcome.err : trial.outcome.out;
         ck_assert_msg(trial.outcome.status == 3 && strstr(message, "out of memory"),
                       "allocation %ld: status %d: %.1500s", doomed, trial.outcome.status, message);
         ck_assert_msg(trial.unfreed == 0, "allocation %ld: %ld leaks", doomed, trial.unfreed);
         ck_assert_msg(strcmp(scratch_read("out"), "old") == 0, "allocation %ld: output", doomed);
     }
-    const char *files = run_shell("ls -A | grep -v -e json -e csv").out;
+    const char *files = run_shell("ls -A | grep -v -e json -e csv -e checks").out;
     ck_assert_str_eq(files, "out\nreport\n");
 }
 END_TEST

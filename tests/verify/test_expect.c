@@ -35,7 +35,7 @@ static const struct {
 } contrasts[] = {
     {"'event': '%s'", "hit", "jam", "expected at least 1, actual 0"},
     {"'event': 'hit', 'count': %s", "1", "2", "expected 2, actual 1"},
-    {"'event': 'hit', 'count': %s, 'tolerance': 5", "1", "0", "at time 1.25 in frame 13"},
+    {"'event': 'hit', 'count': %s, 'tolerance': 5", "1", "0", "match 1 is between \"ball\" and"},
     {"'event': 'jam', 'count': %s", "0", "1", "expected 1, actual 0"},
     {"'event': 'hit', 'count': {'max': %s}", "1", "0", "expected at most 0"},
     {"'event': 'hit', 'count': {'min': %s, 'max': 3}", "1", "2", "expected 2 to 3"},
@@ -53,7 +53,7 @@ static const struct {
     {"'event': 'hit', 'impulse': %s", "16", "8", "expected 8, actual 16"},
     {"'event': 'overlap', 'depth': %s", "0.5", "0", "expected 0, actual 0.5"},
     {"'event': 'enter', 'between': ['coin', '*'], 'nth': %s, 'time': 1.75", "2", "1",
-     "actual 0.25"},
+     "off by -1.5"},
     {"'event': 'enter', 'between': ['coin', '*'], 'nth': %s", "2", "3", "at least 3, actual 2"},
     {"'event': '%s', 'count': null, 'speed': 4", "hit", "jam", "at least 1, actual 0"},
 

@@ -38,9 +38,9 @@ START_TEST(a_changed_run_fails_with_the_contact_and_writes_nothing) {
     const char *golden = make_golden("");
     Outcome outcome = COLLSIM("test", "s.json", "--set", "bodies.ball.velocity[0]=8");
     ASSERT_STATUS(outcome, 1);
-    ASSERT_CONTAINS(outcome.out, "hit between \"ball\" and \"wall\" at time 1.25 in frame 13");
+    ASSERT_CONTAINS(outcome.out, "hit between \"ball\" and \"wall\" at time 1.2");
     ASSERT_CONTAINS(outcome.out, "expected: s.golden.json:2\n");
-    ASSERT_CONTAINS(outcome.out, "time: expected 1.25, actual 0.625");
+    ASSERT_CONTAINS(outcome.out, ", off by -0.625\n    frame: expected 13, actual 7");
     ASSERT_CONTAINS(COLLSIM("test", "s.json", "--set", "bodies.drifter.velocity[1]=1").out,
                     "state of \"drifter\"");
     ASSERT_STATUS(COLLSIM("test", "s.json", "--frames", "21"), 1);
