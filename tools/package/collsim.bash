@@ -39,6 +39,47 @@ _collsim() {
         -f | --format) choices=' text json' ;;
         esac
         ;;
+    batch)
+        words=' --vary --cases --measure --jobs --shard --dry-run --output --format --out-dir --log-format --resume --set --frames --duration --dt --fps --log --events --body --every --skip-empty --precision --quiet --help --version'
+        case $previous in
+        --vary) return ;;
+        --cases) words='' ;;
+        --measure) return ;;
+        -j | --jobs) return ;;
+        --shard) return ;;
+        -o | --output) words='' ;;
+        -f | --format) return ;;
+        --out-dir) words='' ;;
+        --log-format) return ;;
+        --set) return ;;
+        --frames) return ;;
+        --duration) return ;;
+        --dt) return ;;
+        --fps) return ;;
+        --log) choices=' contacts states totals bodies all none' ;;
+        --events) choices=' hit enter exit overlap rest release press jam all none' ;;
+        --body) return ;;
+        --every) choices=' last' ;;
+        --precision) return ;;
+        esac
+        ;;
+    render)
+        words=' --output --format --threads --plane --y-down --trails --frame --every --set --frames --duration --dt --fps --quiet --help --version'
+        case $previous in
+        -o | --output) words='' ;;
+        -f | --format) choices=' svg html' ;;
+        --threads) return ;;
+        --plane) choices=' xy xz yz' ;;
+        --trails) return ;;
+        --frame) return ;;
+        --every) return ;;
+        --set) return ;;
+        --frames) return ;;
+        --duration) return ;;
+        --dt) return ;;
+        --fps) return ;;
+        esac
+        ;;
     *)
         words=' --output --format --save --log --events --body --every --skip-empty --precision --set --frames --duration --dt --fps --threads --stats --quiet --help --version'
         case $previous in
@@ -65,7 +106,7 @@ _collsim() {
     elif [[ $current == -* ]]; then
         COMPREPLY=($(compgen -W "$words" -- "$current"))
     else
-        ((COMP_CWORD == 1)) && COMPREPLY=($(compgen -W ' run check test diff' -- "$current"))
+        ((COMP_CWORD == 1)) && COMPREPLY=($(compgen -W ' run check test diff batch render' -- "$current"))
         local file
         while IFS= read -r file; do COMPREPLY+=("$file"); done < <(compgen -f -- "$current")
     fi
