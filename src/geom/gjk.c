@@ -28,14 +28,19 @@ static Vec probe(Search *search, Vec direction) {
     return point;
 }
 
+// Measuring from the nearer of two points keeps the digits when the target is close to one.
+static Vec nearer_end(Vec target, Vec a, Vec b) {
+    return vec_largest(vec_sub(target, a)) <= vec_largest(vec_sub(target, b)) ? a : b;
+}
+
 static Simplex nearest_on_point(Vec target, Vec a) {
     Vec away = vec_sub(target, a);
     return (Simplex){1, {a}, {vec_length(away), vec_direction(away, vec_axis(0, 1))}};
 }
 
 static Simplex nearest_on_segment(Vec target, Vec a, Vec b) {
-    Vec edge = vec_sub(b, a), away = vec_sub(target, a);
-    if (vec_dot(away, edge) <= 0)
+    Vec edge = vec_sub(b, a), away = vec_sub(target, nearer_end(target, a, b));
+    if (vec_dot(vec_sub(target, a), edge) <= 0)
         return nearest_on_point(target, a);
     if (vec_dot(vec_sub(target, b), edge) >= 0)
         return nearest_on_point(target, b);
@@ -46,7 +51,8 @@ static Simplex nearest_on_segment(Vec target, Vec a, Vec b) {
 }
 
 static bool is_beyond_edge(Vec target, Vec from, Vec to, Vec normal) {
-    return vec_dot(vec_cross(vec_sub(to, from), vec_sub(target, from)), normal) < 0;
+    Vec away = vec_sub(target, nearer_end(target, from, to));
+    return vec_dot(vec_cross(vec_sub(to, from), away), normal) < 0;
 }
 
 static Simplex nearer(Simplex a, Simplex b) {
@@ -72,7 +78,7 @@ static Simplex nearest_on_tetrahedron(Vec target, Vec a, const Simplex *base) {
     Simplex nearest = {.gap.distance = INFINITY};
     for (int i = 0; i < 3; i++) {
         Vec b = points[i], c = points[(i + (upright ? 1 : 2)) % 3];
-        if (vec_dot(triangle_normal(a, b, c), vec_sub(target, a)) > 0)
+        if (vec_dot(triangle_normal(a, b, c), vec_sub(target, nearer_end(target, b, c))) > 0)
             nearest = nearer(nearest, nearest_on_triangle(target, a, b, c));
     }
     if (nearest.count > 0)

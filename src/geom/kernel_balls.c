@@ -40,14 +40,17 @@ static bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *me
     if (squared_miss >= (radius - slack) * (radius - slack) || slack > radius * FOCUS)
         return false;
 
-    Gap gap = balls_gap(pair);
-    Arrival arrival = {0, gap.normal};
-    if (gap.distance < -slack)
+    double distance = vec_length(offset) - radius;
+    if (distance < -slack)
         return false;
-    if (gap.distance > slack)
+    Arrival arrival = {0};
+    if (distance > slack) {
         ball_arrival(offset, velocity, radius, &arrival);
-    else if (closing_speed(gap.normal, velocity) <= motion->speed_slack)
-        return true;
+    } else {
+        arrival.normal = vec_unit(offset);
+        if (closing_speed(arrival.normal, velocity) <= motion->speed_slack)
+            return true;
+    }
     meeting->kind = MEETING_HIT;
     meeting->time = greater(arrival.time, 0);
     meeting->normal = arrival.normal;

@@ -18,8 +18,10 @@ typedef struct {
     Vec right, up;
 } Plane;
 
+// The point after the last is the first.
 static Vec point_of(const Patch *patch, size_t i) {
-    return vec(patch->points[i % patch->count][0], patch->points[i % patch->count][1], 0);
+    const double *point = patch->points[i < patch->count ? i : 0];
+    return vec(point[0], point[1], 0);
 }
 
 static void set_point(Patch *patch, size_t i, Vec point) {

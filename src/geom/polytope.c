@@ -39,8 +39,10 @@ static int side_of(const Polytope *polytope, const int corners[3], Vec cell) {
 
 static PolytopeVertex vertex_at(const Polytope *polytope, Vec point) {
     PolytopeVertex vertex = {.point = point, .next_on_horizon = NO_VERTEX};
+    const double edge = (double)(INT64_C(1) << GRID_BITS);
     for (int i = 0; i < 3; i++)
-        vertex.cell.at[i] = floor(point.at[i] * polytope->cells_per_unit.at[i] + 0.5);
+        vertex.cell.at[i] =
+            clamp(floor(point.at[i] * polytope->cells_per_unit.at[i] + 0.5), -edge, edge);
     return vertex;
 }
 

@@ -12,13 +12,14 @@ static bool could_slip_through(const Placement *pair) {
     return has_no_thickness(pair->a) || has_no_thickness(pair->b);
 }
 
-// Whether the bounding boxes stay apart on some axis.
+// Whether the bounding boxes stay apart on some axis or, where nothing can graze, at most flush.
 static bool is_out_of_reach(const Placement *pair, const Motion *motion) {
     Vec gap = vec_sub(vec_abs(pair->offset), pair_half(pair));
-    for (int axis = 0; axis < 3; axis++) {
+    double clear = could_slip_through(pair) ? pair->slack : -pair_in_focus(pair).slack;
+    for (int axis = 0; axis < pair->a->dimensions; axis++) {
         double left = gap.at[axis] - pair->slack, speed = motion->velocity.at[axis];
         double closing = pair->offset.at[axis] < 0 ? speed : -speed;
-        if (left > 0 && (closing <= 0 || left > closing * motion->horizon))
+        if (closing <= 0 ? gap.at[axis] > clear : left > closing * motion->horizon)
             return true;
     }
     return false;

@@ -187,7 +187,9 @@ static void check_hit_at_speed(Scene *scene) {
     REQUIRE(scene, hit.kind == MEETING_HIT, hit.kind);
     Placement pair = placed(scene, start);
     double skin = pair_is_thin(&pair, hit.normal) ? THIN_SKIN * scene->slack : 0;
-    double early = (hit.time - 0.5) * vec_dot(velocity, skin > 0 ? hit.normal : normal);
+    // Rounding moves the tip of a needle far along it, but not its faces.
+    Vec struck = hit.face_count > 0 ? hit.faces[0] : skin > 0 ? hit.normal : normal;
+    double early = (hit.time - 0.5) * vec_dot(velocity, struck);
     REQUIRE_WITHIN(scene, early - skin, scene->slack / 2);
     REQUIRE_WITHIN(scene, vec_length(hit.normal) - 1, 1e-15);
 

@@ -1,4 +1,5 @@
 // Gaps and points of contact whose answers are known.
+#include "geom/reference.h"
 #include "geom/shapes.h"
 
 static void assert_gap(const Shape *a, const Shape *b, Vec offset, double distance, Vec normal) {
@@ -59,6 +60,31 @@ START_TEST(what_lies_on_a_face_gets_its_very_normal) {
             assert_gap(loads[i], floor, vec_negate(offset), step * SLACK / 4, xy(0, -1));
         }
     assert_gap(floor, ball(3, 1), xy(8 + 1e-7, 2), 0, xy(0, 1));
+}
+END_TEST
+
+START_TEST(hulls_of_many_vertices_touch_exactly) {
+    Vec points[MAX_CONVEX_VERTICES];
+    Random random = {7};
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = random_unit(&random, 3);
+    const Shape *globe = built(3, (Outline){.kind = OUTLINE_HULL, VERTICES(points)});
+    for (int round = 0; round < 200; round++) {
+        Vec normal = random_unit(&random, 3), front = points[0], back = points[0];
+        for (size_t i = 0; i < COUNT_OF(points); i++) {
+            front = vec_dot(points[i], normal) > vec_dot(front, normal) ? points[i] : front;
+            back = vec_dot(points[i], normal) < vec_dot(back, normal) ? points[i] : back;
+        }
+        double distance = round % 2 ? 0 : 1e-9;
+        Vec offset = vec_add_scaled(vec_sub(front, back), normal, distance);
+        ASSERT_NEAR(gap_between(&(Placement){globe, globe, offset, SLACK}).distance, distance,
+                    1e-14);
+        Vec start = vec_scale(normal, 4);
+        Meeting hit = sweep_of(globe, globe, start, vec_negate(normal));
+        ck_assert_int_eq(hit.kind, MEETING_HIT);
+        offset = vec_add_scaled(start, normal, -hit.time);
+        ASSERT_NEAR(gap_between(&(Placement){globe, globe, offset, SLACK}).distance, 0, 1e-14);
+    }
 }
 END_TEST
 
@@ -138,6 +164,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, free_shapes);
     tcase_add_test(tests, ties_go_to_x_then_y_and_positive_first);
     tcase_add_test(tests, what_lies_on_a_face_gets_its_very_normal);
+    tcase_add_test(tests, hulls_of_many_vertices_touch_exactly);
     tcase_add_test(tests, a_segment_has_ends);
     tcase_add_test(tests, the_touch_point_is_the_middle_of_the_contact);
     tcase_add_loop_test(tests, extreme_numbers_give_finite_answers, 0, 10);
