@@ -1,9 +1,11 @@
 // Draws many small bodies straight into pixels. A canvas spends far longer on setting up each
-// path than this does on filling it, above all where there is no graphics card.
+// path than this does on filling it, above all where there is no graphics card. Each `| 0` keeps
+// the inner loop in integers.
 /* exported Crowd */
 
 const LARGEST_STAMP = 9; // device pixels from a body's centre
 const MOST_STAMP_POINTS = 12;
+const PHASES = 4; // places within a pixel, each way, at which a body can be drawn
 const LEAST_STAMP = 0.8; // device pixels: no body is drawn thinner
 
 // A function from a point, relative to a shape's centre, to about how far outside it that is.
@@ -32,68 +34,96 @@ function distanceField({ points, radius }) {
   };
 }
 
+// How much of each pixel a shape covers, out of 255, when its centre is `x` and `y` into the
+// middle one.
+function makeMask(shape, scale, sense, x, y) {
+  const distance = distanceField(shape);
+  const bleed = 0.5 + Math.max(LEAST_STAMP - Math.min(...shape.half) * scale, 0);
+  const reach = Math.ceil(Math.max(...shape.half) * scale + bleed - 0.5) | 0;
+  const cover = new Uint8ClampedArray((2 * reach + 1) ** 2);
+  for (let row = -reach, at = 0; row <= reach; row++) {
+    for (let column = -reach; column <= reach; column++) {
+      const outside = distance((column + 0.5 - x) / scale, ((row + 0.5 - y) * sense) / scale);
+      cover[at++] = 255 * (bleed - scale * outside);
+    }
+  }
+  return { reach, cover };
+}
+
 class Crowd {
   constructor(camera, film) {
-    Object.assign(this, { camera, film, fields: new Map(), colors: new Map(), image: null });
+    Object.assign(this, { camera, film, masks: new Map(), inks: new Map(), image: null, scale: 0 });
   }
 
   // Replaces what is on a canvas with the bodies that are small enough, and returns the others.
   draw(pen, bodies) {
-    const { width, height } = pen.canvas;
-    if (width === 0 || height === 0) return [];
-    if (!this.image || this.image.width !== width || this.image.height !== height)
-      this.image = new ImageData(width, height);
-    this.image.data.fill(0);
-    const largest = LARGEST_STAMP / (this.camera.scale * devicePixelRatio);
+    if (pen.canvas.width === 0 || pen.canvas.height === 0) return [];
+    this.prepare(pen.canvas);
     const others = [];
     for (const body of bodies) {
       if (!body.present || !this.camera.sees(body, body.shape.half)) continue;
-      const { half, points, filled } = body.shape;
-      const plain = (filled || points.length === 2) && points.length <= 2 * MOST_STAMP_POINTS;
-      if (plain && Math.max(half[0], half[1]) <= largest) this.stamp(body, pen);
+      const masks = this.masksOf(body.shape);
+      if (masks) this.stamp(body, masks, this.inkOf(body.color, pen));
       else others.push(body);
     }
     pen.putImageData(this.image, 0, 0);
     return others;
   }
 
-  // A canvas gives any colour back as #rrggbb.
-  channelsOf(color, pen) {
-    if (!this.colors.has(color)) {
-      pen.fillStyle = color;
-      this.colors.set(color, [1, 3, 5].map((at) => parseInt(pen.fillStyle.slice(at, at + 2), 16)));
+  prepare({ width, height }) {
+    if (!this.image || this.image.width !== width || this.image.height !== height) {
+      this.image = new ImageData(width, height);
+      // Browsers are little-endian, so alpha is the top byte.
+      this.pixels = new Int32Array(this.image.data.buffer);
     }
-    return this.colors.get(color);
+    this.pixels.fill(0);
+    Object.assign(this, { width, height, ratio: devicePixelRatio });
+    if (this.scale !== this.camera.scale * this.ratio) this.masks.clear();
+    this.scale = this.camera.scale * this.ratio;
   }
 
-  stamp(body, pen) {
-    const { camera } = this;
-    const { shape } = body;
-    const { data, width, height } = this.image;
-    if (!this.fields.has(shape)) this.fields.set(shape, distanceField(shape));
-    const distance = this.fields.get(shape);
-    const channels = this.channelsOf(body.color, pen);
-    const opaque = 255 * this.film.opacity[body.role];
+  // A list by phase, filled as they are needed; null for a shape that is left to the canvas.
+  masksOf(shape) {
+    if (!this.masks.has(shape)) {
+      const { half, points, filled } = shape;
+      const plain = (filled || points.length === 2) && points.length <= 2 * MOST_STAMP_POINTS;
+      const small = Math.max(...half) * this.scale <= LARGEST_STAMP;
+      this.masks.set(shape, plain && small ? new Array(PHASES * PHASES).fill(null) : null);
+    }
+    return this.masks.get(shape);
+  }
 
-    const scale = camera.scale * devicePixelRatio;
-    const [stepX, stepY] = [1 / scale, camera.sense / scale];
-    const x = camera.screenX(body.x) * devicePixelRatio - 0.5;
-    const y = camera.screenY(body.y) * devicePixelRatio - 0.5;
-    const bleed = 0.5 + Math.max(LEAST_STAMP - Math.min(shape.half[0], shape.half[1]) * scale, 0);
-    const [reachX, reachY] = [shape.half[0] * scale + bleed, shape.half[1] * scale + bleed];
-    const [left, right] = [Math.max(Math.ceil(x - reachX), 0), Math.min(x + reachX, width - 1)];
-    const [top, bottom] = [Math.max(Math.ceil(y - reachY), 0), Math.min(y + reachY, height - 1)];
+  // A pixel of that colour with no alpha.
+  inkOf(color, pen) {
+    if (!this.inks.has(color)) {
+      pen.fillStyle = color; // which reads back as #rrggbb
+      const channel = (i) => parseInt(pen.fillStyle.slice(1 + 2 * i, 3 + 2 * i), 16) << (8 * i);
+      this.inks.set(color, channel(0) | channel(1) | channel(2));
+    }
+    return this.inks.get(color);
+  }
 
-    for (let row = top; row <= bottom; row++) {
-      for (let column = left; column <= right; column++) {
-        const cover = bleed - scale * distance((column - x) * stepX, (row - y) * stepY);
-        const alpha = Math.min(cover, 1) * opaque;
-        const at = 4 * (row * width + column);
-        if (alpha <= data[at + 3]) continue;
-        data[at] = channels[0];
-        data[at + 1] = channels[1];
-        data[at + 2] = channels[2];
-        data[at + 3] = alpha;
+  stamp(body, masks, ink) {
+    const { camera, pixels, width, height } = this;
+    const fineX = Math.floor(camera.screenX(body.x) * this.ratio * PHASES) | 0;
+    const fineY = Math.floor(camera.screenY(body.y) * this.ratio * PHASES) | 0;
+    const x = Math.floor(fineX / PHASES) | 0;
+    const y = Math.floor(fineY / PHASES) | 0;
+    const phase = (fineY - y * PHASES) * PHASES + (fineX - x * PHASES);
+    if (!masks[phase]) {
+      const [intoX, intoY] = [(fineX + 0.5) / PHASES - x, (fineY + 0.5) / PHASES - y];
+      masks[phase] = makeMask(body.shape, this.scale, camera.sense, intoX, intoY);
+    }
+
+    const { reach, cover } = masks[phase];
+    const opacity = Math.round(256 * this.film.opacity[body.role]) | 0;
+    const left = Math.max(x - reach, 0);
+    const right = Math.min(x + reach, width - 1);
+    for (let row = Math.max(y - reach, 0); row <= y + reach && row < height; row++) {
+      let from = (row - y + reach) * (2 * reach + 1) + (left - x + reach);
+      for (let at = row * width + left; at <= row * width + right; at++) {
+        const alpha = (cover[from++] * opacity) >> 8;
+        if (alpha > pixels[at] >>> 24) pixels[at] = ink | (alpha << 24);
       }
     }
   }
