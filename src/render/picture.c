@@ -50,7 +50,7 @@ static void draw_bodies(const Sheet *sheet, Role role) {
     const Film *film = sheet->film;
     text_format(sheet->text, "<g id=\"%s\"%s", role_names[role],
                 role == ROLE_SENSOR ? " stroke-dasharray=\"4 3\"" : "");
-    SHEET_ADD(sheet, " fill-opacity=\"@\">\n", film_opacity(film, role));
+    SHEET_ADD(sheet, " stroke=\"#000000\" fill-opacity=\"@\">\n", film_opacity(film, role));
     for (size_t i = 0; i < film->actors.count; i++) {
         const Actor *actor = &film->actors.items[i];
         if (actor->role == role && actor_is_present(actor))
@@ -120,7 +120,7 @@ static void draw_scene(const Sheet *sheet, int64_t strobe) {
     draw_bodies(sheet, ROLE_KINEMATIC);
     draw_bodies(sheet, ROLE_DYNAMIC);
     draw_marks(sheet, EVENT_HIT,
-               "id=\"hits\" fill=\"" HIT_COLOR "\" stroke=\"#ffffff\" stroke-width=\"0.7\"");
+               "id=\"hits\" fill=\"" HIT_COLOR "\" stroke=\"#7d0f1e\" stroke-width=\"0.5\"");
     draw_marks(sheet, EVENT_ENTER, "id=\"entries\" fill=\"#ffffff\" stroke=\"" HIT_COLOR "\"");
     text_add(sheet->text, "</g>\n");
 }
@@ -173,7 +173,7 @@ static void write_legend(const Sheet *sheet) {
     }
     for (size_t i = 0; i < count; i++) {
         const char *id = film_body(film, heads[i])->id;
-        add_legend_entry(sheet, &left, id, family_length(id), heads[i]->color, heads[i]->color);
+        add_legend_entry(sheet, &left, id, family_length(id), heads[i]->color, "#8a94a3");
     }
 }
 

@@ -5,6 +5,7 @@
 // In pixels.
 #define DOT_RADIUS 2.5   // of a body with no size
 #define LEAST_RADIUS 1.0 // no body is drawn smaller
+#define EDGED_RADIUS 3.0 // a narrower body is edged in its own colour
 #define LINE_WIDTH 2.5   // of a body with no thickness
 #define LEAST_LEG 0.25   // a trail skips a frame that is nearer than this to the last
 
@@ -78,7 +79,7 @@ static void add_outline(const Sheet *sheet, const Silhouette *shape, Vec place) 
 }
 
 // Opens an element with an actor's shape and colours, and returns the element's name.
-static const char *open_shape(const Sheet *sheet, const Actor *actor, Vec place) {
+static const char *open_shape(const Sheet *sheet, const Actor *actor, Vec place, bool is_ghost) {
     const Silhouette *shape = film_silhouette(sheet->film, actor);
     double reach = vec_largest(shape->half) * sheet->scale;
     bool round = shape->count == 1 || reach < LEAST_RADIUS;
@@ -94,19 +95,25 @@ static const char *open_shape(const Sheet *sheet, const Actor *actor, Vec place)
     if (!round && !shape->filled)
         SHEET_ADD(sheet, " stroke-width=\"@\"", LINE_WIDTH);
     sheet_attribute(sheet, "fill", round || shape->filled ? actor->color : "none");
-    sheet_attribute(sheet, "stroke", actor->color);
+    // A dark edge, which the group supplies, tells neighbours of one colour apart.
+    bool is_broad = lesser(shape->half.x, shape->half.y) * sheet->scale >= EDGED_RADIUS;
+    bool dark_edge = is_broad && shape->filled && actor->role != ROLE_SENSOR && !is_ghost;
+    if (dark_edge)
+        text_add(sheet->text, " stroke-opacity=\"0.3\"");
+    else
+        sheet_attribute(sheet, "stroke", actor->color);
     return round ? "circle" : "path";
 }
 
 void sheet_body(const Sheet *sheet, const Actor *actor, Vec place) {
-    const char *element = open_shape(sheet, actor, place);
+    const char *element = open_shape(sheet, actor, place, false);
     text_add(sheet->text, "><title>");
     text_add_xml(sheet->text, film_body(sheet->film, actor)->id);
     text_format(sheet->text, "</title></%s>\n", element);
 }
 
 void sheet_ghost(const Sheet *sheet, const Actor *actor, Vec place) {
-    open_shape(sheet, actor, place);
+    open_shape(sheet, actor, place, true);
     text_add(sheet->text, "/>\n");
 }
 

@@ -16,6 +16,7 @@ HOSTILE = "</script><b>&amp;\"'<!--"
 SCENE = {
     "dt": 0.1,
     "frames": 40,
+    "view": {"trails": []},
     "bounds": {"min": [-8, -1], "max": [8, 2.75]},
     "bodies": [
         {"id": "ball", "radius": 0.5, "velocity": [4, 1], "color": "#00ff00"},
@@ -26,7 +27,10 @@ GREEN, BLUE = 1, 2
 
 # The middle of the pixels of one colour, on the screen, and their width.
 FIND_PATCH = """(canvas, channel) => {
-  const {data, width} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  // Reading the canvas itself would put a warning in the console.
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  copy.drawImage(canvas, 0, 0);
+  const {data, width} = copy.getImageData(0, 0, canvas.width, canvas.height);
   const [xs, ys] = [new Set(), new Set()];
   for (let i = 0; i < data.length; i += 4)
     if (data[i + channel] > 250 && data[i] < 5 && data[i + 3] > 225) {
@@ -47,28 +51,30 @@ class Replay(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
         cls.scratch = Path(scratch.name)
+        cls.show(SCENE)
+        (wall, _), (ball, _) = cls.patch("scenery", BLUE), cls.patch("action", GREEN)
+        cls.scale = (wall["x"] - ball["x"]) / 6
 
     def tearDown(self):
         self.assertEqual(self.browser.complaints(), [])
 
-    def show(self, scenario, *options, name="replay.html"):
+    @classmethod
+    def show(cls, scenario, *options, name="replay.html"):
         source = str(scenario) if isinstance(scenario, Path) else "-"
-        command = [os.environ["COLLSIM"], "render", "-q", source, "-o", self.scratch / name]
+        command = [os.environ["COLLSIM"], "render", "-q", source, "-o", cls.scratch / name]
         text = json.dumps(scenario) if source == "-" else ""
         subprocess.run([*command, *options], input=text, text=True, check=True)
-        self.browser.open(self.scratch / name)
+        cls.browser.open(cls.scratch / name)
 
-    def patch(self, canvas, channel):
-        return self.browser.evaluate(f"({FIND_PATCH})(byId('{canvas}'), {channel})")
+    @classmethod
+    def patch(cls, canvas, channel):
+        return cls.browser.evaluate(f"({FIND_PATCH})(byId('{canvas}'), {channel})")
 
     def assert_ball_at(self, x, y):
         """By its pixels, against the wall's."""
-        self.browser.evaluate("byId('trails').checked && byId('trails').click()")
-        self.browser.settle()
-        (wall, scale), (ball, _) = self.patch("scenery", BLUE), self.patch("action", GREEN)
-        slack = 0.05 + 0.03 * abs(x - 6)  # the scale is known to a pixel or two in seventy
-        self.assertAlmostEqual(6 + (ball["x"] - wall["x"]) / scale, x, delta=slack)
-        self.assertAlmostEqual(1 - (ball["y"] - wall["y"]) / scale, y, delta=0.06)
+        (wall, _), (ball, _) = self.patch("scenery", BLUE), self.patch("action", GREEN)
+        self.assertAlmostEqual(6 + (ball["x"] - wall["x"]) / self.scale, x, delta=0.05)
+        self.assertAlmostEqual(1 - (ball["y"] - wall["y"]) / self.scale, y, delta=0.05)
 
     def assert_clock(self, time, frame):
         self.assertEqual(self.browser.text("#clock"), f"time {time} · frame {frame} of 40")
@@ -161,7 +167,7 @@ class Replay(unittest.TestCase):
     def test_a_body_is_drawn_only_while_it_exists(self):
         ball, wall = SCENE["bodies"]
         timeline = [{"frame": 2, "add": ball}, {"frame": 3, "remove": "ball"}]
-        self.show({**SCENE, "bodies": [wall], "timeline": timeline, "view": {"trails": []}})
+        self.show({**SCENE, "bodies": [wall], "timeline": timeline})
         seen = []
         for _ in range(4):
             seen.append(self.patch("action", GREEN) is not None)
@@ -175,7 +181,7 @@ class Replay(unittest.TestCase):
             small = {**shape, "position": [1, 2], "color": "lime"}
             patches = []
             for bodies in [small], [small, crowd]:
-                self.show({**SCENE, "frames": 1, "bodies": bodies, "view": {"trails": []}})
+                self.show({**SCENE, "frames": 1, "bodies": bodies})
                 patches.append(self.patch("action", GREEN))
             (alone, width), (among, width_among) = patches
             self.assertAlmostEqual(among["x"], alone["x"], delta=1)

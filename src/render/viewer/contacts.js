@@ -43,7 +43,10 @@ class ContactList {
 
   // Marks the chosen contact, or failing that the latest, and keeps it in sight.
   show(clock, chosen) {
-    if (chosen !== this.chosen) this.describe(chosen);
+    if (chosen !== this.chosen) {
+      this.describe(chosen);
+      this.current = null; // the details change the room that the list has
+    }
     Object.assign(this, { clock, chosen });
     const index = chosen ? this.listed.indexOf(chosen) : -1;
     const current = index >= 0 ? index : this.countUntil((at) => at <= clock) - 1;

@@ -4,7 +4,7 @@
 
 const DOT_RADIUS = 2.5; // pixels, for a body with no size
 const LEAST_RADIUS = 1; // pixels: no body is drawn smaller
-const OUTLINED_RADIUS = 5; // pixels: a smaller body gets no outline
+const EDGED_RADIUS = 3; // pixels: a narrower body gets no dark edge
 const GRID_SPACING = 70; // pixels, at least
 
 class Painter {
@@ -104,9 +104,9 @@ class Painter {
       this.stroke(color, 2.5, 1, sensor ? [4, 5] : []);
     } else {
       this.fill(color, this.film.opacity[role]);
-      const thin = Math.min(shape.half[0], shape.half[1]) * this.camera.scale < LEAST_RADIUS;
-      if (sensor || thin || reach >= OUTLINED_RADIUS)
-        this.stroke(color, 1, 1, sensor ? [4, 3] : []);
+      const breadth = Math.min(shape.half[0], shape.half[1]) * this.camera.scale;
+      if (sensor || breadth < LEAST_RADIUS) this.stroke(color, 1, 1, sensor ? [4, 3] : []);
+      else if (breadth >= EDGED_RADIUS) this.stroke("black", 1, 0.3);
     }
   }
 
