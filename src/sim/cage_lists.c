@@ -53,28 +53,28 @@ static void number_fixed_cages(Sim *sim) {
         Rank rank = cages->fixed.names.items[cage - WALL_CAGES];
         cages->paths.items[cage] = cages->fixed.boxes.items[cage - WALL_CAGES];
         cages->owners.items[cage] = rank;
-        cages->cage_of.items[rank] = cage;
+        sim->movers[rank].cage = cage;
     }
 }
 
 bool cages_create(Sim *sim) {
     Cages *cages = sim->cages = calloc(1, sizeof *cages);
-    if (!cages || !ARRAY_RESIZE(&cages->cage_of, sim->body_count))
+    if (!cages)
         return false;
     cages->fixed.dimensions = cages->moving.dimensions = sim->dimensions;
     cages->typical_size = typical_size(sim);
     Indices *statics = &cages->residents;
     for (Rank rank = 0; rank < sim->body_count; rank++) {
         const Mover *mover = &sim->movers[rank];
-        cages->cage_of.items[rank] = NONE;
         if (mover->present && mover->type == BODY_STATIC && !mover->wall &&
             !ARRAY_PUSH(statics, rank))
             return false;
     }
     cages->first_moving = WALL_CAGES + (uint32_t)statics->count;
-    if (!grid_build(&cages->fixed, statics->items, statics->count, fixed_item, sim, 0) ||
-        !grid_build(&cages->moving, NULL, 0, fixed_item, sim, 0) ||
-        !resize_cages(cages, cages->first_moving))
+    if (!resize_cages(cages, cages->first_moving) ||
+        !grid_build(&cages->fixed, statics->items, statics->count, fixed_item, sim, 0,
+                    cages->paths.items) ||
+        !grid_build(&cages->moving, NULL, 0, fixed_item, sim, 0, NULL))
         return false;
     number_fixed_cages(sim);
     statics->count = 0;
@@ -87,7 +87,7 @@ void cages_destroy(Sim *sim) {
         return;
     grid_free(&cages->fixed);
     grid_free(&cages->moving);
-    ARRAY_FREE(&cages->cage_of);
+
     ARRAY_FREE(&cages->paths);
     ARRAY_FREE(&cages->owners);
     ARRAY_FREE(&cages->newest_couple);
@@ -189,15 +189,15 @@ bool cage_lists_rebuild(Sim *sim, GridSource source) {
     size_t count = cages->residents.count;
     cages->resident_count = count + cages->fast.count;
     cages->couples.count = cages->older_couples.count = 0;
-    if (!grid_build(&cages->moving, cages->residents.items, count, source, sim,
-                    count / 4 + 2 * cages->fast.count) ||
-        !resize_cages(cages, cages->first_moving + count))
+    if (!resize_cages(cages, cages->first_moving + count) ||
+        !grid_build(&cages->moving, cages->residents.items, count, source, sim,
+                    count / 4 + 2 * cages->fast.count, cages->paths.items + cages->first_moving))
         return false;
     for (uint32_t entry = 0; entry < count; entry++) {
         uint32_t cage = cages->first_moving + entry;
         Rank rank = cages->moving.names.items[entry];
         cages->owners.items[cage] = rank;
-        cages->cage_of.items[rank] = cage;
+        sim->movers[rank].cage = cage;
         cages->newest_couple.items[cage] = NONE;
     }
     for (size_t level = 0; level < cages->moving.levels.count; level++)
@@ -208,7 +208,7 @@ bool cage_lists_rebuild(Sim *sim, GridSource source) {
 
 void cages_remove(Sim *sim, Rank rank) {
     Cages *cages = sim->cages;
-    uint32_t cage = cages->cage_of.items[rank];
+    uint32_t cage = sim->movers[rank].cage;
     if (cage == NONE)
         return;
     if (cage < cages->first_moving)
@@ -216,7 +216,7 @@ void cages_remove(Sim *sim, Rank rank) {
     else
         grid_remove(&cages->moving, cage - cages->first_moving);
     cages->paths.items[cage] = box_void();
-    cages->cage_of.items[rank] = NONE;
+    sim->movers[rank].cage = NONE;
 }
 
 size_t cage_lists_move(Sim *sim, Rank rank, const GridItem *item, size_t most) {
@@ -233,14 +233,14 @@ size_t cage_lists_move(Sim *sim, Rank rank, const GridItem *item, size_t most) {
     cages->newest_couple.items[cage] = NONE;
     if (allocated(sim, couple_with_found(cages, cage) && couple_with_walls(sim, cage) &&
                            thread_couples(cages)))
-        cages->cage_of.items[rank] = cage;
+        sim->movers[rank].cage = cage;
     return cages->found.count;
 }
 
 // Unlinks abandoned cages on the way.
 const Indices *cages_neighbours(Sim *sim, Rank rank) {
     Cages *cages = sim->cages;
-    uint32_t cage = cages->cage_of.items[rank];
+    uint32_t cage = sim->movers[rank].cage;
     cages->found.count = 0;
     if (sim->failed || cage == NONE || cage < cages->first_moving)
         return &cages->found;
@@ -279,14 +279,17 @@ static void scan_awake(Sim *sim) {
 
 static void scan_couples(Sim *sim) {
     Cages *cages = sim->cages;
-    if (!allocated(sim, ARRAY_RESERVE(&cages->candidates, cages->couples.count)))
+    if (cages->couples.count == 0 ||
+        !allocated(sim, ARRAY_RESERVE(&cages->candidates, cages->couples.count)))
         return;
     const Box *paths = cages->paths.items;
     Couple *kept = cages->candidates.items;
     size_t count = 0;
-    for (size_t i = 0; i < cages->couples.count; i++) {
-        Couple couple = kept[count] = cages->couples.items[i];
-        count += box_meets(&paths[couple.a], &paths[couple.b]);
+    for (const Couple *couple = cages->couples.items, *end = couple + cages->couples.count;
+         couple != end; couple++) {
+        bool meets = box_meets(&paths[couple->a], &paths[couple->b]);
+        kept[count] = *couple;
+        count += meets;
     }
     for (size_t i = 0; i < count; i++)
         kept[i] = in_rank_order(cages->owners.items[kept[i].a], cages->owners.items[kept[i].b]);

@@ -11,7 +11,7 @@ typedef struct Cages {
     Grid fixed, moving;
     uint32_t first_moving;
     Box wall_boxes[WALL_CAGES];
-    Indices cage_of;       // by rank, or NONE
+
     ARRAY(Box) paths;      // by cage: the swept box; void once the cage is abandoned
     Indices owners;        // by cage
     Indices newest_couple; // by cage

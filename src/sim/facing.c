@@ -22,24 +22,40 @@ static Vec place_wall(const Sim *sim, Rank wall, Vec beside, Vec *center) {
     return vec_axis(axis, is_min ? 1 : -1);
 }
 
-Facing facing_at(const Sim *sim, const Pair *pair, double time) {
+static inline double slack_of(const Sim *sim, const Mover *a, const Mover *b,
+                              const Placement *placement, Vec at_a, Vec at_b) {
+    Vec places = vec_max(vec_abs(at_a), vec_abs(at_b));
+    Vec sizes = vec_scale(vec_max(placement->a->half, placement->b->half), 2);
+    Vec travels = vec_scale(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), sim->dt);
+    Vec most = vec_max(places, vec_max(sizes, travels));
+    return SLACK * greater(greater(most.x, most.y), most.z);
+}
+
+static Facing facing_with_parts(const Sim *sim, const Pair *pair, double time) {
     const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
     Vec at_a = position_at(sim, pair->a, time), at_b = position_at(sim, pair->b, time);
     Facing facing = {.has_wall = a->wall || b->wall, .wall_is_a = a->wall};
-    const Shape *shape_a = facing.placement.a = convex_part(a->shape, pair->part_a, &at_a);
-    const Shape *shape_b = facing.placement.b = convex_part(b->shape, pair->part_b, &at_b);
-    Vec places = vec_max(vec_abs(a->wall ? at_b : at_a), vec_abs(b->wall ? at_a : at_b));
+    facing.placement.a = convex_part(a->shape, pair->part_a, &at_a);
+    facing.placement.b = convex_part(b->shape, pair->part_b, &at_b);
+    facing.placement.slack =
+        slack_of(sim, a, b, &facing.placement, a->wall ? at_b : at_a, b->wall ? at_a : at_b);
     if (a->wall)
         facing.wall_normal = place_wall(sim, pair->a, at_b, &at_a);
     else if (b->wall)
         facing.wall_normal = vec_negate(place_wall(sim, pair->b, at_a, &at_b));
-
-    Vec sizes = vec_scale(vec_max(shape_a->half, shape_b->half), 2);
-    Vec travels = vec_scale(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), sim->dt);
-    facing.placement.slack = SLACK * vec_largest(vec_max(places, vec_max(sizes, travels)));
     facing.placement.offset = vec_sub(at_b, at_a);
     facing.center = at_a;
     return facing;
+}
+
+Facing facing_at(const Sim *sim, const Pair *pair, double time) {
+    const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
+    if (!a->plain || !b->plain)
+        return facing_with_parts(sim, pair, time);
+    Vec at_a = position_at(sim, pair->a, time), at_b = position_at(sim, pair->b, time);
+    Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
+    placement.slack = slack_of(sim, a, b, &placement, at_a, at_b);
+    return (Facing){placement, at_a, false, false, vec_zero()};
 }
 
 static Gap wall_gap(const Facing *facing) {

@@ -9,10 +9,9 @@
 enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
 
 static void predict_all(Sim *sim) {
-    const Couples *candidates = cages_sweep_all(sim, false);
+    Couples *candidates = cages_sweep_all(sim, false);
     enter_phase(sim, PHASE_NARROW);
-    for (size_t i = 0; i < candidates->count; i++)
-        predict(sim, candidates->items[i].a, candidates->items[i].b);
+    predict_couples(sim, candidates);
     enter_phase(sim, PHASE_EVENTS);
 }
 

@@ -4,7 +4,7 @@
 #define SIM_GRID_H
 
 #include "base/array.h"
-#include "geom/vec.h"
+#include "sim/box.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -18,44 +18,6 @@ typedef struct {
 } Couple;
 typedef ARRAY(Couple) Couples;
 
-// A box in single precision, to test three axes at once. Rounding keeps order, so boxes that meet
-// still meet after it.
-typedef float Floats __attribute__((vector_size(16)));
-typedef int32_t FloatMask __attribute__((vector_size(16)));
-typedef struct {
-    Floats min, max;
-} Box;
-
-static inline Box box_from(const Aabb *box) {
-    return (Box){{(float)box->min.x, (float)box->min.y, (float)box->min.z, 0},
-                 {(float)box->max.x, (float)box->max.y, (float)box->max.z, 0}};
-}
-
-// Meets nothing: the fourth lane of any other box is zero.
-static inline Box box_void(void) {
-    return (Box){{0, 0, 0, 1}, {0, 0, 0, -1}};
-}
-
-static inline bool box_is_void(const Box *box) {
-    return box->min[3] > 0;
-}
-
-static inline bool no_lane_set(FloatMask mask) {
-    uint64_t halves[2];
-    memcpy(halves, &mask, sizeof halves);
-    return (halves[0] | halves[1]) == 0;
-}
-
-static inline bool box_meets(const Box *a, const Box *b) {
-    return no_lane_set((a->min > b->max) | (b->min > a->max));
-}
-
-// Strictly, so that it was also true before rounding.
-static inline bool box_holds(const Box *outer, const Box *inner) {
-    const FloatMask axes = {-1, -1, -1, 0};
-    return no_lane_set(((inner->min <= outer->min) | (inner->max >= outer->max)) & axes);
-}
-
 // Boxes of points never need to meet each other, so they get levels of their own.
 typedef struct {
     Aabb box;
@@ -68,9 +30,11 @@ typedef GridItem (*GridSource)(const void *context, uint32_t name);
 typedef struct {
     bool points;
     bool folded;
+    bool is_near; // to the origin, so that a rounded corner is good enough to file by
     Vec origin, per_cell;
-    double cell; // the longest side of one
-    Vec reach;   // the longest sides of any box here
+    double cell;  // the longest side of one
+    Vec reach;    // the longest sides of any box here
+    Vec rounding; // how far that may be from the true one
     Aabb corners;
     int64_t last_cell[3];
     uint32_t stride_y, stride_z, bucket_mask;
@@ -96,9 +60,10 @@ typedef struct {
     Indices scratch;
 } Grid;
 
-// Empties the grid and files `count` boxes, with room for about `expected_late` more.
+// Empties the grid and files `count` boxes, with room for about `expected_late` more. `spare` is
+// working space for as many.
 bool grid_build(Grid *grid, const uint32_t *names, size_t count, GridSource source,
-                const void *context, size_t expected_late);
+                const void *context, size_t expected_late, Box *spare);
 
 // The new entry is the last.
 bool grid_add(Grid *grid, uint32_t name, const GridItem *item);

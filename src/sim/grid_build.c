@@ -39,7 +39,7 @@ static GridLevel level_for(const GridItem *item) {
                        .newest_late = NONE};
 }
 
-static void widen(GridLevel *level, Vec sides, const Aabb *corners) {
+static inline void widen(GridLevel *level, Vec sides, const Aabb *corners) {
     level->reach = vec_max(level->reach, sides);
     level->corners = aabb_union(level->corners, *corners);
 }
@@ -86,6 +86,7 @@ typedef struct {
     size_t count;
     GridSource source;
     const void *context;
+    Box *boxes;
     uint16_t level_of[2 * OCTAVES]; // plus one
 } Filing;
 
@@ -102,6 +103,7 @@ static bool survey_octaves(Grid *grid, Filing *filing) {
         widen(level, sides_of(&item.box), &(Aabb){item.box.min, item.box.min});
         level->entry_count++;
         grid->scratch.items[i] = (uint32_t)octave;
+        filing->boxes[i] = box_from(&item.box);
     }
     return true;
 }
@@ -141,6 +143,12 @@ static bool lay_out_levels(Grid *grid) {
     uint32_t buckets = 0, entries = 0;
     for (size_t i = 0; i < grid->levels.count; i++) {
         GridLevel *level = &grid->levels.items[i];
+        Vec rounding =
+            vec_scale(vec_max(vec_abs(level->corners.min), vec_abs(level->corners.max)), 0x1p-23);
+        level->is_near = vec_largest(rounding) < 0.02 * lesser(level->reach.x, level->reach.y) &&
+                         level->reach.x > 1e-30 && level->reach.x < 1e30;
+        level->rounding = level->is_near ? rounding : vec_zero();
+        level->reach = vec_add(level->reach, level->rounding);
         choose_cells(level, level->reach, grid->dimensions);
         level->first_bucket = buckets;
         level->first_entry = entries;
@@ -159,8 +167,13 @@ static void sort_into_buckets(Grid *grid, const Filing *filing) {
     uint32_t *row_tag_of = bucket_of + filing->count;
     for (size_t i = 0; i < filing->count; i++) {
         const GridLevel *level = &grid->levels.items[filing->level_of[bucket_of[i]] - 1];
-        Vec corner = filing->source(filing->context, filing->names[i]).box.min;
-        int64_t y = grid_cell(level, 1, corner.y), z = grid_cell(level, 2, corner.z);
+        Floats rounded = filing->boxes[i].min;
+        Vec corner = level->is_near
+                         ? vec_min(vec_max(vec(rounded[0], rounded[1], rounded[2]), level->origin),
+                                   level->corners.max)
+                         : filing->source(filing->context, filing->names[i]).box.min;
+        int64_t y = grid_cell(level, 1, corner.y),
+                z = grid->dimensions == 3 ? grid_cell(level, 2, corner.z) : 0;
         bucket_of[i] =
             level->first_bucket + grid_bucket(level, grid_cell(level, 0, corner.x), y, z);
         row_tag_of[i] = grid_row_tag(y, z);
@@ -170,16 +183,15 @@ static void sort_into_buckets(Grid *grid, const Filing *filing) {
         starts[bucket] += starts[bucket - 1];
     for (size_t i = filing->count; i-- > 0;) {
         uint32_t entry = --starts[bucket_of[i]];
-        GridItem item = filing->source(filing->context, filing->names[i]);
-        grid->boxes.items[entry] = box_from(&item.box);
+        grid->boxes.items[entry] = filing->boxes[i];
         grid->names.items[entry] = filing->names[i];
         grid->row_tags.items[entry] = row_tag_of[i];
     }
 }
 
 bool grid_build(Grid *grid, const uint32_t *names, size_t count, GridSource source,
-                const void *context, size_t expected_late) {
-    Filing filing = {names, count, source, context, {0}};
+                const void *context, size_t expected_late, Box *spare) {
+    Filing filing = {names, count, source, context, spare, {0}};
     size_t late_buckets = power_of_two_above(2.0 * (double)expected_late);
     grid->levels.count = grid->late.count = 0;
     grid->built_count = count;

@@ -131,7 +131,8 @@ bool grid_search(Grid *grid, const GridItem *item, size_t first_level, size_t en
     Search search = {grid, box_from(&item->box), enough, found};
     for (size_t i = first_level; i < grid->levels.count && found->count <= enough; i++) {
         const GridLevel *level = &grid->levels.items[i];
-        Aabb corners = {vec_sub(item->box.min, level->reach), item->box.max};
+        Aabb corners = {vec_sub(item->box.min, level->reach),
+                        vec_add(item->box.max, level->rounding)};
         if ((level->points && item->point) || !aabb_meets(&corners, &level->corners))
             continue;
         Cells cells = {{0}, {0}};

@@ -55,16 +55,19 @@ static void count_hit(Sim *sim, const Contact *contact) {
         fail_on_busiest_pair(sim);
 }
 
-// The fields are hashed apart and summed, so that the processor can work on them all at once.
 static uint64_t hash_contact(uint64_t digest, const Contact *contact) {
     const double numbers[] = {
         contact->time,     contact->point.x,  contact->point.y, contact->point.z, contact->normal.x,
         contact->normal.y, contact->normal.z, contact->speed,   contact->impulse, contact->depth};
-    uint64_t sum =
-        hash_word((uint64_t)contact->event << 60, (uint64_t)contact->a << 30 | contact->b);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sum += hash_number(i * HASH_GOLDEN_RATIO, numbers[i]);
-    return hash_word(digest, sum);
+    uint64_t hash = (uint64_t)contact->event << 60 | (uint64_t)contact->a << 30 | contact->b;
+#pragma GCC unroll 10
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        double unsigned_zero = numbers[i] + 0.0;
+        uint64_t bits;
+        memcpy(&bits, &unsigned_zero, sizeof bits);
+        hash = ((hash << 29 | hash >> 35) ^ bits) * HASH_GOLDEN_RATIO;
+    }
+    return hash_word(digest, hash);
 }
 
 static void append(Sim *sim, const Contact *contact) {

@@ -101,7 +101,7 @@ static void stop_body(Sim *sim, Rank rank) {
     change_course(sim, rank, vec_zero());
     turn_of(sim, rank)->lag = vec_zero();
     mover->type = BODY_STATIC;
-    mover->inverse_mass = 0;
+
     mover->forced = mover->in_pile = false;
     if (sim->net)
         sim->net[rank] = vec_zero();

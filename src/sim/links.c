@@ -5,7 +5,7 @@ static Rank less_linked(const Sim *sim, const Pair *pair) {
     return sim->movers[pair->a].link_count <= sim->movers[pair->b].link_count ? pair->a : pair->b;
 }
 
-Link *link_find(const Sim *sim, const Pair *pair) {
+Link *link_search(const Sim *sim, const Pair *pair) {
     Rank rank = less_linked(sim, pair);
     Link *link = first_link(sim, rank);
     while (link && memcmp(&link->pair, pair, sizeof *pair) != 0)

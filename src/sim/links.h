@@ -57,7 +57,12 @@ static inline bool link_is_in_pile(const Sim *sim, const Link *link) {
 }
 
 // Null if there is none.
-Link *link_find(const Sim *sim, const Pair *pair);
+Link *link_search(const Sim *sim, const Pair *pair);
+static inline Link *link_find(const Sim *sim, const Pair *pair) {
+    return sim->movers[pair->a].link_count && sim->movers[pair->b].link_count
+               ? link_search(sim, pair)
+               : NULL;
+}
 
 // Finds the link or makes it; null when there is no memory.
 Link *link_obtain(Sim *sim, const Pair *pair);

@@ -3,86 +3,122 @@
 
 #include <inttypes.h>
 
-// A cage looks this many frames ahead, but no more than this many of its body's sizes. It has a
-// margin all round, in the same two units, so that a bounce does not leave it at once.
-#define LOOK_AHEAD_FRAMES 6.0
-#define LOOK_AHEAD_SIZES 0.4
-#define MARGIN_FRAMES 5.0
-#define LEAST_MARGIN_SIZES 0.05
-#define MOST_MARGIN_SIZES 0.3
+// A cage leaves its body a margin of this many frames' travel, within limits that are set by its
+// size, and stands forward of it by a part of that margin.
+#define MARGIN_FRAMES 12.0
+#define LEAST_MARGIN_SIZES 0.06
+#define MOST_MARGIN_SIZES_2D 0.5
+#define MOST_MARGIN_SIZES_3D 0.35
+#define LEAD 0.45
+
+// Of a coordinate: more than a path can lose by being worked out in single precision.
+#define FLOAT_ROUNDING 0x1p-21
 
 enum {
     // Rebuilding every cage costs about as much as moving one in this many.
-    STRAYS_PER_REBUILD = 5,
+    STRAYS_PER_REBUILD = 6,
     LEAST_STRAYS = 16,
     // A fast body's leg is halved if its box holds more cages, and doubled at a quarter of this.
     CROWDED_LEG = 24,
-    PREFETCH_DISTANCE = 12
+    PREFETCH_DISTANCE = 16
 };
 
-static inline double size_of(const Sim *sim, Rank rank) {
-    double size = 2 * vec_largest(sim->movers[rank].shape->half);
+static inline double size_of(const Sim *sim, const Mover *mover) {
+    Vec half = mover->shape->half;
+    double size = 2 * greater(greater(half.x, half.y), half.z);
     return size > 0 ? size : sim->cages->typical_size;
 }
 
 bool is_fast(const Sim *sim, Rank rank, Vec velocity) {
-    return vec_largest(velocity) * sim->dt > FAST * size_of(sim, rank);
+    return vec_largest(velocity) * sim->dt > FAST * size_of(sim, &sim->movers[rank]);
 }
 
 // The box of a body that moves from `start` by `travel`, with room for its share of any slack.
 static inline Aabb swept_box(const Sim *sim, const Mover *mover, Vec start, Vec travel,
                              double margin) {
     Vec end = vec_add(start, travel), half = mover->shape->half;
-    double scale = vec_largest(start) + vec_largest(half) + vec_largest(mover->velocity) * sim->dt;
-    margin += 4 * SLACK * scale;
+    margin += 4 * SLACK *
+              (vec_largest(start) + size_of(sim, mover) + vec_largest(mover->velocity) * sim->dt);
     half = vec_add(half, vec(margin, margin, margin));
     return (Aabb){vec_sub(vec_min(start, end), half), vec_add(vec_max(start, end), half)};
 }
 
 // The rest of the frame's path, of a body that is not fast or of which only the start matters.
-static inline Vec short_travel(const Sim *sim, Rank rank) {
-    Vec travel = vec_scale(sim->movers[rank].velocity, sim->dt - sim->now);
-    double length = vec_largest(travel), most = FAST * size_of(sim, rank);
+static inline Vec short_travel(const Sim *sim, const Mover *mover) {
+    Vec travel = vec_scale(mover->velocity, sim->dt - sim->now);
+    double length = vec_largest(travel), most = FAST * size_of(sim, mover);
     return length > most ? vec_scale(travel, most / length) : travel;
 }
 
-static inline double margin_of(const Sim *sim, Rank rank) {
-    const Mover *mover = &sim->movers[rank];
-    if (!sim->cages->for_support)
-        return 0;
+static inline double support_margin(const Sim *sim, const Mover *mover) {
     if (!sim->has_piles || !(mover->forced || mover->in_pile))
-        return mover->link_count > 0 ? CRAMPED * size_of(sim, rank) : 0;
-    return PILE_MARGIN * size_of(sim, rank) + PILE_SCATTER * vec_largest(short_travel(sim, rank));
+        return mover->link_count > 0 ? CRAMPED * size_of(sim, mover) : 0;
+    return size_of(sim, mover) * PILE_MARGIN +
+           PILE_SCATTER *
+               lesser(vec_largest(mover->velocity) * sim->dt, FAST * size_of(sim, mover));
 }
 
-static inline Aabb short_path(const Sim *sim, Rank rank) {
-    return swept_box(sim, &sim->movers[rank], position_at(sim, rank, sim->now),
-                     short_travel(sim, rank), margin_of(sim, rank));
+static inline double margin_of(const Sim *sim, const Mover *mover) {
+    return sim->cages->for_support ? support_margin(sim, mover) : 0;
 }
 
 static GridItem roomy_cage(const void *context, Rank rank) {
     const Sim *sim = context;
     const Mover *mover = &sim->movers[rank];
-    double size = size_of(sim, rank), step = vec_largest(mover->velocity) * sim->dt;
-    Vec travel = short_travel(sim, rank);
-    if (step > 0) {
-        double frames = lesser(LOOK_AHEAD_FRAMES, LOOK_AHEAD_SIZES * size / step);
-        travel = vec_add_scaled(travel, mover->velocity, frames * sim->dt);
-    }
-    double margin =
-        clamp(MARGIN_FRAMES * step, LEAST_MARGIN_SIZES * size, MOST_MARGIN_SIZES * size);
-    return (GridItem){swept_box(sim, mover, position_at(sim, rank, sim->now), travel,
-                                margin + margin_of(sim, rank)),
+    double size = size_of(sim, mover), step = vec_largest(mover->velocity) * sim->dt;
+    double most = sim->dimensions == 2 ? MOST_MARGIN_SIZES_2D : MOST_MARGIN_SIZES_3D;
+    double margin = clamp(MARGIN_FRAMES * step, LEAST_MARGIN_SIZES * size, most * size);
+    Vec start = position_at(sim, rank, sim->now), travel = short_travel(sim, mover);
+    if (step > 0)
+        start = vec_add_scaled(start, mover->velocity, LEAD * margin * sim->dt / step);
+    return (GridItem){swept_box(sim, mover, start, travel, margin + margin_of(sim, mover)),
                       shape_is_point(mover->shape)};
 }
 
 // Files a path under the body's cage, if that holds it.
-static inline bool keep_in_cage(Cages *cages, Rank rank, const Aabb *path) {
-    uint32_t cage = cages->cage_of.items[rank];
-    if (cage == NONE || cage < cages->first_moving)
+static inline bool keep_in_cage(Cages *cages, const Mover *mover, Box path) {
+    if (mover->cage == NONE || mover->cage < cages->first_moving)
         return false;
-    Box box = cages->paths.items[cage] = box_from(path);
-    return box_holds(&cages->moving.boxes.items[cage - cages->first_moving], &box);
+    cages->paths.items[mover->cage] = path;
+    return box_holds(&cages->moving.boxes.items[mover->cage - cages->first_moving], &path);
+}
+
+// The same for the commonest case, in a fraction of the time. A path that stays in its cage cannot
+// be fast or have run away, and the body's `fuzz` is enough for its slack.
+static inline bool keep_quickly(Cages *cages, const Mover *mover, Vec start, Vec end,
+                                float margin) {
+    float fuzz = mover->fuzz + margin;
+    Floats from = floats_of(start), to = floats_of(end);
+    Floats half = floats_of(mover->shape->half) + (Floats){fuzz, fuzz, fuzz, 0};
+    return keep_in_cage(cages, mover,
+                        (Box){floats_min(from, to) - half, floats_max(from, to) + half});
+}
+
+static void note_fuzz(Sim *sim, Mover *mover) {
+    const Box *cage = &sim->cages->moving.boxes.items[mover->cage - sim->cages->first_moving];
+    Floats extent = floats_max(-cage->min, cage->max);
+    mover->fuzz =
+        (float)(FLOAT_ROUNDING * greater(greater(extent[0], extent[1]), extent[2])) + 0x1p-120F;
+}
+
+static bool keep_short_path(Sim *sim, Rank rank) {
+    const Mover *mover = &sim->movers[rank];
+    Aabb path = swept_box(sim, mover, position_at(sim, rank, sim->now), short_travel(sim, mover),
+                          margin_of(sim, mover));
+    return keep_in_cage(sim->cages, mover, box_from(&path));
+}
+
+static size_t move_cage(Sim *sim, Rank rank, const GridItem *cage, size_t most) {
+    size_t met = cage_lists_move(sim, rank, cage, most);
+    if (sim->movers[rank].cage != NONE)
+        note_fuzz(sim, &sim->movers[rank]);
+    return met;
+}
+
+static void recage(Sim *sim, Rank rank) {
+    GridItem cage = roomy_cage(sim, rank);
+    move_cage(sim, rank, &cage, SIZE_MAX);
+    keep_short_path(sim, rank);
 }
 
 static void check_runaway(Sim *sim, Rank rank, Vec end) {
@@ -91,22 +127,15 @@ static void check_runaway(Sim *sim, Rank rank, Vec end) {
                  sim->frame, body_of(sim, rank)->id);
 }
 
-static void recage(Sim *sim, Rank rank) {
-    Aabb path = short_path(sim, rank);
-    GridItem cage = roomy_cage(sim, rank);
-    cage_lists_move(sim, rank, &cage, SIZE_MAX);
-    keep_in_cage(sim->cages, rank, &path);
-}
-
-// A body that has changed course a few times gets a cage that is as roomy behind as ahead.
+// A body that keeps changing course gets a cage that is as roomy behind as ahead.
 static GridItem leg_cage(const Sim *sim, const Turn *turn, Vec start, Vec travel) {
     const Mover *mover = &sim->movers[turn->rank];
-    double margin = LEAST_MARGIN_SIZES * size_of(sim, turn->rank);
-    bool rattles = turn->legs > CROWDED_LEG && turn->since == sim->now;
-    return (GridItem){
-        rattles ? swept_box(sim, mover, start, vec_zero(), margin + 1.5 * vec_largest(travel))
-                : swept_box(sim, mover, start, travel, margin),
-        shape_is_point(mover->shape)};
+    double margin = LEAST_MARGIN_SIZES * size_of(sim, mover);
+    if (turn->legs > CROWDED_LEG && turn->since == sim->now) {
+        margin += 1.5 * vec_largest(travel);
+        travel = vec_zero();
+    }
+    return (GridItem){swept_box(sim, mover, start, travel, margin), shape_is_point(mover->shape)};
 }
 
 // Legs grow in open space and shrink in a crowd, so a path costs what lies along it.
@@ -114,7 +143,7 @@ static void sweep_leg(Sim *sim, Rank rank) {
     Mover *mover = &sim->movers[rank];
     Turn *turn = turn_of(sim, rank);
     Vec start = position_at(sim, rank, sim->now);
-    double shortest = FAST * size_of(sim, rank) / vec_largest(mover->velocity);
+    double shortest = FAST * size_of(sim, mover) / vec_largest(mover->velocity);
     // What is crowded at any length must not keep the legs short for ever.
     size_t crowded = CROWDED_LEG + turn->legs++ / 4, met = 0;
     for (;; mover->leg_doublings--) {
@@ -123,13 +152,13 @@ static void sweep_leg(Sim *sim, Rank rank) {
         Vec travel = vec_scale(mover->velocity, turn->leg_end - sim->now);
         Aabb path = swept_box(sim, mover, start, travel, 0);
         check_runaway(sim, rank, vec_add(start, travel));
-        if (sim->failed || keep_in_cage(sim->cages, rank, &path))
+        if (sim->failed || keep_in_cage(sim->cages, mover, box_from(&path)))
             break;
         GridItem cage = leg_cage(sim, turn, start, travel);
         size_t most = mover->leg_doublings > 0 ? crowded : SIZE_MAX;
-        met = cage_lists_move(sim, rank, &cage, most);
+        met = move_cage(sim, rank, &cage, most);
         if (met <= most) {
-            keep_in_cage(sim->cages, rank, &path);
+            keep_in_cage(sim->cages, mover, box_from(&path));
             break;
         }
     }
@@ -145,33 +174,51 @@ static void sweep_leg(Sim *sim, Rank rank) {
     }
 }
 
-static inline void write_next(Sim *sim, Rank rank) {
-    sim->next[rank] = position_at(sim, rank, sim->dt);
-}
-
 const Indices *cages_sweep(Sim *sim, Rank rank) {
-    write_next(sim, rank);
-    if (is_fast(sim, rank, sim->movers[rank].velocity)) {
+    const Mover *mover = &sim->movers[rank];
+    Vec end = sim->next[rank] = position_at(sim, rank, sim->dt);
+    if (is_fast(sim, rank, mover->velocity)) {
         sweep_leg(sim, rank);
-    } else {
-        check_runaway(sim, rank, sim->next[rank]);
+    } else if (!keep_quickly(sim->cages, mover, position_at(sim, rank, sim->now), end, 0)) {
+        check_runaway(sim, rank, end);
         cages_place(sim, rank);
     }
     return cages_neighbours(sim, rank);
 }
 
 void cages_place(Sim *sim, Rank rank) {
-    Aabb path = short_path(sim, rank);
-    if (!sim->failed && !keep_in_cage(sim->cages, rank, &path))
+    if (!sim->failed && !keep_short_path(sim, rank))
         recage(sim, rank);
 }
 
-static void prefetch_cage(const Cages *cages, Rank rank) {
-    uint32_t cage = cages->cage_of.items[rank];
-    if (cage != NONE && cage >= cages->first_moving) {
-        __builtin_prefetch(&cages->paths.items[cage], 1);
-        __builtin_prefetch(&cages->moving.boxes.items[cage - cages->first_moving]);
+static inline void prefetch_cage(const Cages *cages, const Mover *mover) {
+    uint32_t entry = mover->cage - cages->first_moving;
+    if (entry < cages->moving.boxes.count) {
+        __builtin_prefetch(&cages->paths.items[mover->cage], 1);
+        __builtin_prefetch(&cages->moving.boxes.items[entry]);
     }
+}
+
+// Writes the next table and files each path. Returns how many bodies, at the head of `leaving`,
+// need a closer look.
+static inline __attribute__((always_inline)) size_t sweep_quickly(const Sim *shared,
+                                                                  bool for_support, Rank *leaving) {
+    // Copies, which the stores below cannot be taken to change.
+    const Sim sim = *shared;
+    Cages cages = *sim.cages;
+    size_t count = 0;
+    for (size_t i = 0; i < sim.awake.count; i++) {
+        Rank rank = sim.awake.items[i];
+        const Mover *mover = &sim.movers[rank];
+        if (i + PREFETCH_DISTANCE < sim.awake.count)
+            prefetch_cage(&cages, &sim.movers[sim.awake.items[i + PREFETCH_DISTANCE]]);
+        Vec start = sim.current[rank], end = vec_add_scaled(start, mover->velocity, sim.dt);
+        sim.next[rank] = end;
+        if (!keep_quickly(&cages, mover, start, end,
+                          for_support ? (float)support_margin(&sim, mover) : 0))
+            leaving[count++] = rank;
+    }
+    return count;
 }
 
 // Sweeps the bodies that stay in their cages, and lists the rest as strays or as fast.
@@ -181,23 +228,24 @@ static void sweep_within_cages(Sim *sim) {
     if (!allocated(sim, ARRAY_RESERVE(&cages->strays, sim->awake.count) &&
                             ARRAY_RESERVE(&cages->fast, sim->awake.count)))
         return;
-    for (size_t i = 0; i < sim->awake.count; i++) {
-        Rank rank = sim->awake.items[i];
+    // Within a frame, courses no longer start from the current table.
+    const Rank *leaving = sim->now > 0 ? sim->awake.items : cages->strays.items;
+    size_t count = sim->now > 0         ? sim->awake.count
+                   : cages->for_support ? sweep_quickly(sim, true, cages->strays.items)
+                                        : sweep_quickly(sim, false, cages->strays.items);
+    for (size_t i = 0; i < count; i++) {
+        Rank rank = leaving[i];
         const Mover *mover = &sim->movers[rank];
-        if (i + PREFETCH_DISTANCE < sim->awake.count)
-            prefetch_cage(cages, sim->awake.items[i + PREFETCH_DISTANCE]);
         if (!mover->present)
             continue;
-        write_next(sim, rank);
         if (!cages->for_support && is_fast(sim, rank, mover->velocity)) {
             cages->fast.items[cages->fast.count++] = rank;
             continue;
         }
         if (!cages->for_support)
             check_runaway(sim, rank, sim->next[rank]);
-        Aabb path = short_path(sim, rank);
-        cages->strays.items[cages->strays.count] = rank;
-        cages->strays.count += !keep_in_cage(cages, rank, &path);
+        if (!keep_short_path(sim, rank))
+            cages->strays.items[cages->strays.count++] = rank;
     }
 }
 
@@ -210,17 +258,19 @@ static bool list_residents(Sim *sim) {
     if (!ARRAY_RESERVE(&cages->residents, cages->moving.names.count + cages->strays.count))
         return false;
     // Static bodies may far outnumber the rest, and then it is quicker to ask the cages.
-    bool by_rank = cages->first_moving < 8 * cages->moving.names.count;
+    bool by_rank = sim->body_count < 8 * cages->moving.names.count;
     size_t count = by_rank ? sim->body_count : cages->moving.names.count;
     for (uint32_t i = 0; i < count; i++) {
         Rank rank = by_rank ? i : cages->moving.names.items[i];
-        uint32_t cage = cages->cage_of.items[rank];
+        uint32_t cage = sim->movers[rank].cage;
         if (by_rank ? cage != NONE && cage >= cages->first_moving : cage == cages->first_moving + i)
             cages->residents.items[cages->residents.count++] = rank;
     }
-    for (size_t i = 0; i < cages->strays.count; i++)
-        if (cages->cage_of.items[cages->strays.items[i]] == NONE)
+    for (size_t i = 0; i < cages->strays.count; i++) {
+        uint32_t cage = sim->movers[cages->strays.items[i]].cage;
+        if (cage == NONE)
             cages->residents.items[cages->residents.count++] = cages->strays.items[i];
+    }
     return true;
 }
 
@@ -229,8 +279,14 @@ static void rebuild(Sim *sim) {
     if (!allocated(sim, list_residents(sim) && cage_lists_rebuild(sim, roomy_cage)))
         return;
     for (size_t i = 0; i < cages->residents.count; i++) {
-        Aabb path = short_path(sim, cages->residents.items[i]);
-        keep_in_cage(cages, cages->residents.items[i], &path);
+        Rank rank = cages->residents.items[i];
+        Mover *mover = &sim->movers[rank];
+        if (i + PREFETCH_DISTANCE < cages->residents.count)
+            prefetch_cage(cages, &sim->movers[cages->residents.items[i + PREFETCH_DISTANCE]]);
+        note_fuzz(sim, mover);
+        if (sim->now > 0 || !keep_quickly(cages, mover, sim->current[rank], sim->next[rank],
+                                          (float)margin_of(sim, mover)))
+            keep_short_path(sim, rank);
     }
 }
 
@@ -252,8 +308,11 @@ Couples *cages_sweep_all(Sim *sim, bool for_support) {
     else
         for (size_t i = 0; i < cages->strays.count && !sim->failed; i++)
             recage(sim, cages->strays.items[i]);
-    for (size_t i = 0; i < cages->fast.count && !sim->failed; i++)
-        sweep_leg(sim, cages->fast.items[i]);
+    for (size_t i = 0; i < cages->fast.count && !sim->failed; i++) {
+        Rank rank = cages->fast.items[i];
+        sim->next[rank] = position_at(sim, rank, sim->dt);
+        sweep_leg(sim, rank);
+    }
     if (!sim->failed)
         cage_lists_scan(sim);
     cages->for_support = false;

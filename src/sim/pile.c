@@ -11,7 +11,7 @@ static bool add_member(Sim *sim, Rank rank) {
     node->bead = (uint32_t)sim->piles->ranks.count;
     Bead bead = {.position = sim->current[rank],
                  .velocity = sim->movers[rank].velocity,
-                 .inverse_mass = sim->movers[rank].inverse_mass};
+                 .inverse_mass = 1 / body_of(sim, rank)->mass};
     return ARRAY_PUSH(&sim->piles->ranks, rank) && ARRAY_PUSH(&sim->piles->springs.beads, bead);
 }
 

@@ -51,7 +51,7 @@ static void warn_of_overlaps(const Sim *sim, const Contact *first, size_t count)
     if (count > 0)
         warnings_add(&sim->options.warnings,
                      "warning: frame %" PRId64 ": \"%s\" and \"%s\" start overlapped%s; overlapped "
-                                               "bodies are not pushed apart, and go no deeper",
+                     "bodies are not pushed apart, and go no deeper",
                      sim->frame, body_of(sim, first->a)->id, body_of(sim, first->b)->id,
                      count > 1 ? ", as do others (see the \"overlap\" events)" : "");
 }

@@ -102,26 +102,55 @@ static void predict_passage(Sim *sim, const Pair *pair, void *unused) {
 
 // Most pairs of balls are parting, or too far apart: the square of their distance is convex in
 // time, so it stays above its tangent.
-static inline bool balls_surely_miss(const Sim *sim, const Pair *pair) {
-    double from = pair_course_start(sim, pair);
-    Vec offset = vec_sub(position_at(sim, pair->b, from), position_at(sim, pair->a, from));
-    double approach = vec_dot(offset, pair_velocity(sim, pair));
-    double reach = sim->movers[pair->a].shape->radius + sim->movers[pair->b].shape->radius;
+static inline bool balls_surely_miss(const Mover *a, const Mover *b, Vec offset, double time_left) {
+    double approach = vec_dot(offset, vec_sub(b->velocity, a->velocity));
+    double reach = a->shape->radius + b->shape->radius;
     return (approach >= 0) |
-           (vec_dot(offset, offset) * (1 - 1e-9) + 2 * approach * (sim->dt - from) > reach * reach);
+           (vec_dot(offset, offset) * (1 - 1e-9) + 2 * approach * time_left > reach * reach);
+}
+
+static void predict_in_full(Sim *sim, Couple bodies) {
+    Pair pair = {bodies.a, bodies.b, 0, 0};
+    const Mover *a = &sim->movers[pair.a], *b = &sim->movers[pair.b];
+    if (!a->awake && !b->awake)
+        return;
+    Relation relation = pair_relation(sim, pair.a, pair.b);
+    if (relation == RELATION_SOLID && a->plain && b->plain)
+        predict_hit(sim, &pair, NULL);
+    else if (relation != RELATION_NONE)
+        pair_visit_parts(sim, bodies, pair_course_start(sim, &pair), sim->dt, 0,
+                         relation == RELATION_SOLID ? predict_hit : predict_passage, NULL);
+}
+
+static inline bool surely_misses(const Sim *sim, Couple bodies) {
+    const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
+    if (!(a->ball & b->ball))
+        return false;
+    if ((a->turn & b->turn) == NONE)
+        return balls_surely_miss(a, b, vec_sub(sim->current[bodies.b], sim->current[bodies.a]),
+                                 sim->dt);
+    double from = greater(course_start(sim, bodies.a), course_start(sim, bodies.b));
+    return balls_surely_miss(
+        a, b, vec_sub(position_at(sim, bodies.b, from), position_at(sim, bodies.a, from)),
+        sim->dt - from);
 }
 
 void predict(Sim *sim, Rank first, Rank second) {
-    Pair pair = {first < second ? first : second, first < second ? second : first, 0, 0};
-    const Mover *a = &sim->movers[pair.a], *b = &sim->movers[pair.b];
+    Couple bodies = {first < second ? first : second, first < second ? second : first};
     sim->phases[PHASE_NARROW].count++;
-    if (!a->awake && !b->awake)
-        return;
-    if (a->plain && b->plain && a->shape->kind == SHAPE_BALL && b->shape->kind == SHAPE_BALL &&
-        balls_surely_miss(sim, &pair))
-        return;
-    Relation relation = pair_relation(sim, pair.a, pair.b);
-    if (relation != RELATION_NONE)
-        pair_visit_parts(sim, (Couple){pair.a, pair.b}, pair_course_start(sim, &pair), sim->dt, 0,
-                         relation == RELATION_SOLID ? predict_hit : predict_passage, NULL);
+    if (!surely_misses(sim, bodies))
+        predict_in_full(sim, bodies);
+}
+
+// In two passes, so that the first has no branch to mispredict and can fetch far ahead.
+void predict_couples(Sim *sim, Couples *couples) {
+    Couple *items = couples->items;
+    size_t kept = 0;
+    for (size_t i = 0, count = couples->count; i < count; i++) {
+        Couple bodies = items[kept] = items[i];
+        kept += !surely_misses(sim, bodies);
+    }
+    sim->phases[PHASE_NARROW].count += couples->count;
+    for (size_t i = 0; i < kept; i++)
+        predict_in_full(sim, items[i]);
 }

@@ -9,6 +9,9 @@
 // order.
 void predict(Sim *sim, Rank first, Rank second);
 
+// The same for a list, which is overwritten.
+void predict_couples(Sim *sim, Couples *couples);
+
 // The meeting that was predicted, in full.
 Meeting predicted_meeting(const Sim *sim, const Pair *pair);
 

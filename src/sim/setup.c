@@ -55,7 +55,7 @@ static bool set_up_body(Sim *sim, Rank rank) {
     bool moves = traits->type != BODY_STATIC && !body->added_later;
     sim->movers[rank] = (Mover){.velocity = body->velocity,
                                 .shape = shape,
-                                .inverse_mass = traits->type == BODY_DYNAMIC ? 1 / body->mass : 0,
+                                .cage = NONE,
                                 .turn = NONE,
                                 .first_link = NONE,
                                 .type = (uint8_t)traits->type,
@@ -66,6 +66,7 @@ static bool set_up_body(Sim *sim, Rank rank) {
                                          vec_is_zero(traits->one_way) &&
                                          shape->kind != SHAPE_POLYLINE && !shape_is_point(shape),
                                 .wall = traits->wall};
+    sim->movers[rank].ball = sim->movers[rank].plain && shape->kind == SHAPE_BALL;
     sim->current[rank] = sim->next[rank] = vec_add(body->position, form_center(body->form));
     if (sim->acceleration)
         sim->acceleration[rank] = traits->acceleration;

@@ -2,16 +2,17 @@
 #include "sim/springs.h"
 
 // A spring gives this many times as far, under a steady load, as that load would move its pair in a
-// substep. Below 0.5 the solver is unstable; more give damps more.
-#define GIVE 1.5
+// substep. More give damps more; at half of this some piles hum for ever.
+#define GIVE 3.0
 
 // How many times in a frame a spring relaxes from its response to a blow to its response to a
 // steady load. That is what damps a pile's slowest ringing.
-#define RELAXATIONS 1.5
+#define RELAXATIONS 2.0
 
 // Of a depth that the load does not explain, the part that pushes back. All of it would launch the
 // pile.
 #define EASING 0.05
+#define EXPLAINED_DEPTH (1.2 * GIVE)
 
 static double pair_inverse_mass(const Springs *springs, const Spring *spring) {
     return springs->beads.items[spring->a].inverse_mass +
@@ -59,7 +60,8 @@ static void pack_lane(Springs *springs, Batch *batch, int lane, const Spring *sp
     Vec grip = vec_scale(vec_across(spring->grip, spring->normal), per_force);
     batch->a[lane] = springs->slot_of.items[spring->a];
     batch->b[lane] = springs->slot_of.items[spring->b];
-    batch->gap[lane] = spring->gap + (1 - EASING) * greater(-spring->gap - GIVE * push, 0);
+    batch->gap[lane] =
+        spring->gap + (1 - EASING) * greater(-spring->gap - EXPLAINED_DEPTH * push, 0);
     batch->share_a[lane] = share_a;
     batch->friction[lane] = spring->friction;
     batch->push[lane] = push;

@@ -12,9 +12,10 @@
 typedef struct {
     Vec velocity; // along its path
     const Shape *shape;
-    double inverse_mass; // 0 unless dynamic
-    uint32_t stamp;      // counts changes of course
-    uint32_t turn;       // in `Sim.turns`, or NONE
+    uint32_t cage;  // see cages.h; or NONE
+    float fuzz;     // the most that rounding and slack can amount to within that cage
+    uint32_t stamp; // counts changes of course
+    uint32_t turn;  // in `Sim.turns`, or NONE
     uint32_t first_link, link_count;
     uint16_t substeps;     // that its pile last needed
     uint16_t still_frames; // in a row
@@ -28,6 +29,7 @@ typedef struct {
     bool drowsy : 1; // it will sleep when the frame ends, unless its group is disturbed
     bool plain : 1;  // convex, solid from all sides to every layer, and no wall
     bool wall : 1;
+    bool ball : 1; // a plain one
 } Mover;
 
 // What only a body with an eventful frame needs. It lasts until the frame ends.

@@ -135,8 +135,7 @@ static void inspect_parts(Sim *sim, const Pair *pair, void *any_apart) {
 
 static bool balls_surely_apart(const Sim *sim, Couple bodies) {
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
-    if (!a->plain || !b->plain || a->shape->kind != SHAPE_BALL || b->shape->kind != SHAPE_BALL ||
-        !a->awake || !b->awake)
+    if (!a->ball || !b->ball || !a->awake || !b->awake)
         return false;
     Vec offset = vec_sub(sim->current[bodies.b], sim->current[bodies.a]);
     double reach = (a->shape->radius + b->shape->radius) *
