@@ -187,8 +187,11 @@ static void check_hit_at_speed(Scene *scene) {
     REQUIRE(scene, hit.kind == MEETING_HIT, hit.kind);
     Placement pair = placed(scene, start);
     double skin = pair_is_thin(&pair, hit.normal) ? THIN_SKIN * scene->slack : 0;
-    // Rounding moves the tip of a needle far along it, but not its faces.
-    Vec struck = hit.face_count > 0 ? hit.faces[0] : skin > 0 ? hit.normal : normal;
+    // At a corner, rounding moves the time as far as the most glancing face lets it.
+    Vec struck = skin > 0 || hit.face_count > 0 ? hit.normal : normal;
+    for (int i = 0; i < hit.face_count; i++)
+        if (vec_dot(velocity, hit.faces[i]) > vec_dot(velocity, struck))
+            struck = hit.faces[i];
     double early = (hit.time - 0.5) * vec_dot(velocity, struck);
     REQUIRE_WITHIN(scene, early - skin, scene->slack / 2);
     REQUIRE_WITHIN(scene, vec_length(hit.normal) - 1, 1e-15);
