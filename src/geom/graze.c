@@ -39,13 +39,25 @@ static Meeting strike(const Placement *pair, const Survey *survey, const Motion 
     return at_front || (on_curve && nearing) ? meeting_of(MEETING_GRAZE, 0, backward) : NO_MEETING;
 }
 
+// A path that is clearly inside the edge of a thin face must not be let by: the mover would be on
+// the wrong side of whatever else ends at that edge.
+static Meeting firm_up(const Placement *pair, Vec velocity, Meeting meeting) {
+    if (meeting.kind != MEETING_GRAZE || !pair_is_thin(pair, meeting.normal))
+        return meeting;
+    double time = gap_along(pair, meeting.normal) / closing_speed(meeting.normal, velocity);
+    Placement crossing = pair_after(pair, velocity, time);
+    if (silhouette_gap(&crossing, meeting.normal).distance < -THIN_SKIN * pair->slack / 4)
+        meeting.kind = MEETING_HIT;
+    return meeting;
+}
+
 Meeting graze(const Placement *pair, const Motion *motion, Gap side) {
     const Kernel *kernel = kernel_for(pair);
     Vec velocity = motion->velocity;
     Survey survey;
     kernel->survey(pair, &survey);
     if (survey.nearest.distance <= pair->slack)
-        return strike(pair, &survey, motion, side);
+        return firm_up(pair, velocity, strike(pair, &survey, motion, side));
     if (closing_speed(survey.nearest.normal, velocity) <= 0)
         return NO_MEETING;
 
@@ -57,7 +69,7 @@ Meeting graze(const Placement *pair, const Motion *motion, Gap side) {
         return NO_MEETING;
     Placement there = pair_after(pair, velocity, time);
     kernel->survey(&there, &survey);
-    Meeting meeting = strike(&there, &survey, motion, side);
+    Meeting meeting = firm_up(&there, velocity, strike(&there, &survey, motion, side));
     if (meeting.kind == MEETING_NONE)
         return meeting;
 

@@ -41,6 +41,7 @@ void cluster_solve_alone(Sim *sim, Hit *hit) {
 
 typedef struct {
     bool bounces;
+    bool took_rests; // which it should not have, if a hit that it reached through them bounces
     double fastest;
 } Cluster;
 
@@ -89,7 +90,7 @@ static bool would_not_bounce(const Sim *sim, const Cluster *cluster, const Link 
             cluster->fastest < THRESHOLD_KICKS * pair_fall(sim, &link->pair) / sim->dt);
 }
 
-static void add_link(Sim *sim, const Cluster *cluster, Link *link, Rank rank) {
+static void add_link(Sim *sim, Cluster *cluster, Link *link, Rank rank) {
     const Pair *pair = &link->pair;
     Rank other = pair_other(pair, rank);
     if (link->visited || link->sensor || link->crushed || sim->movers[other].in_pile ||
@@ -110,6 +111,7 @@ static void add_link(Sim *sim, const Cluster *cluster, Link *link, Rank rank) {
     Constraint *constraint = system_add(sim, pair, gap.normal);
     if (!constraint || !allocated(sim, ARRAY_PUSH(&sim->wave->members, NONE)))
         return;
+    cluster->took_rests |= !cluster->bounces;
     constraint->friction = material.friction;
     if (gap.distance > facing_slack(&facing))
         constraint->target =
@@ -198,8 +200,14 @@ static void solve(Sim *sim, const Cluster *cluster) {
 
 void cluster_solve(Sim *sim, uint32_t hit_index) {
     System *system = sim->system;
-    Cluster cluster = {false, 0};
+    Cluster cluster = {.bounces = false};
     bool within_reach = gather(sim, &cluster, hit_index);
+    if (cluster.bounces && cluster.took_rests) {
+        for (size_t i = 0; i < sim->wave->members.count; i++)
+            if (member_hit(sim, i))
+                member_hit(sim, i)->solved = false;
+        within_reach = gather(sim, &cluster, hit_index);
+    }
     if (within_reach)
         solve(sim, &cluster);
     if (sim->failed)

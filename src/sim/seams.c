@@ -110,7 +110,8 @@ bool seams_admit(Sim *sim, Hit *hit) {
     bool grazes = meeting.kind == MEETING_GRAZE;
     for (int side = 0; side < 2; side++) {
         Rank mover = side ? hit->pair.b : hit->pair.a;
-        if (sim->movers[mover].type == BODY_STATIC)
+        // What a kinematic body touches will give way to it, and so hides no corner.
+        if (grazes ? sim->movers[mover].type == BODY_STATIC : !is_dynamic(sim, mover))
             continue;
         if (grazes ? is_sealed(sim, hit, mover) : !is_exposed(sim, hit, &meeting, mover))
             return grazes;

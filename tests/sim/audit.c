@@ -1,0 +1,287 @@
+#include "audit.h"
+
+#include "geom/polyline.h"
+#include "geom/query.h"
+
+// What the log has said so far of a pair of bodies.
+typedef struct Bond {
+    bool inside, resting, crushed;
+    double forgiven; // the depth at which they were placed
+    int64_t last_jam;
+} Bond;
+
+static const Body *body_at(const Run *run, Rank rank) {
+    return &run->scenario->bodies.items[rank];
+}
+
+static Bond *bond_of(const Run *run, Rank a, Rank b) {
+    size_t low = a < b ? a : b, high = a < b ? b : a;
+    return &run->bonds.items[high * (high - 1) / 2 + low];
+}
+
+static bool is_finite(Vec vector) {
+    return isfinite(vec_dot(vector, vector));
+}
+
+static bool was_moved(const Run *run, int64_t frame, Rank rank) {
+    for (size_t i = 0; i < run->scenario->timeline.count; i++) {
+        const Action *action = &run->scenario->timeline.items[i];
+        if (action->body == rank && partial_is_given(&action->position) &&
+            action_next_frame(run->scenario, action, frame - 1) == frame)
+            return true;
+    }
+    return false;
+}
+
+static void follow_event(const Run *run, int64_t frame, const Contact *contact) {
+    Bond *bond = bond_of(run, contact->a, contact->b);
+    const char *a = id_of(run, contact->a), *b = id_of(run, contact->b);
+    EventKind event = contact->event;
+    if (event == EVENT_ENTER || event == EVENT_EXIT) {
+        REQUIRE(run, bond->inside == (event == EVENT_EXIT), "%s %s enter or exit twice", a, b);
+        bond->inside = !bond->inside;
+    } else if (event == EVENT_REST || event == EVENT_RELEASE) {
+        REQUIRE(run, bond->resting == (event == EVENT_RELEASE), "%s %s rest or part twice", a, b);
+        bond->resting = !bond->resting;
+    } else if (event == EVENT_PRESS) {
+        REQUIRE(run, bond->resting, "%s %s press without resting", a, b);
+    } else if (event == EVENT_JAM) {
+        REQUIRE(run, bond->last_jam != frame, "%s %s jam twice in a frame", a, b);
+        bond->last_jam = frame;
+    } else if (event == EVENT_OVERLAP) {
+        bond->forgiven = contact->depth;
+        bond->crushed |= body_at(run, contact->a)->traits->type == BODY_KINEMATIC ||
+                         body_at(run, contact->b)->traits->type == BODY_KINEMATIC;
+    }
+}
+
+static void audit_records(const Run *run, Frame frame) {
+    double earliest = frame.number ? scenario_time(run->scenario, frame.number - 1) : 0;
+    for (size_t i = 0; i < frame.contact_count; i++) {
+        const Contact *contact = &frame.contacts[i];
+        REQUIRE(run, contact->a < contact->b, "a record's bodies are out of order");
+        REQUIRE(run, earliest <= contact->time && contact->time <= frame.time,
+                "a record at %.17g follows one at %.17g", contact->time, earliest);
+        REQUIRE(run, fabs(vec_length(contact->normal) - 1) < 1e-9, "%s %s have no unit normal",
+                id_of(run, contact->a), id_of(run, contact->b));
+        REQUIRE(run,
+                is_finite(contact->point) && isfinite(contact->speed) &&
+                    isfinite(contact->impulse) && contact->impulse >= 0 && contact->depth >= 0,
+                "a record holds a bad number");
+        earliest = contact->time;
+        follow_event(run, frame.number, contact);
+    }
+}
+
+// A body, or one segment of a polyline.
+typedef struct {
+    Shape shape;
+    Vec center;
+} Piece;
+
+static Piece whole_at(const Run *run, Rank rank, Vec position) {
+    const Form *form = body_at(run, rank)->form;
+    Piece piece = {form->shape, vec_add(position, form_center(form))};
+    if (run->scenario->boxes_only && !shape_is_point(&piece.shape))
+        piece.shape = (Shape){SHAPE_BOX, piece.shape.dimensions, 0, piece.shape.half, NULL};
+    return piece;
+}
+
+static bool next_piece(const Piece *whole, uint32_t index, Piece *piece) {
+    *piece = *whole;
+    if (whole->shape.kind != SHAPE_POLYLINE)
+        return index == 0;
+    if (index == polyline_segment_count(&whole->shape))
+        return false;
+    const Segment *segment = polyline_segment(&whole->shape, index);
+    *piece = (Piece){segment->shape, vec_add(whole->center, segment->center)};
+    return true;
+}
+
+static double distance_between(const Piece *a, const Piece *b) {
+    double least = INFINITY;
+    Piece of_a, of_b;
+    for (uint32_t i = 0; next_piece(a, i, &of_a); i++)
+        for (uint32_t j = 0; next_piece(b, j, &of_b); j++) {
+            Placement pair = {&of_a.shape, &of_b.shape, vec_sub(of_b.center, of_a.center),
+                              0x1p-44 * vec_largest(vec_max(of_a.shape.half, of_b.shape.half))};
+            least = lesser(least, gap_between(&pair).distance);
+        }
+    return least;
+}
+
+static bool accepts(const Traits *traits, const Traits *other) {
+    bool listed = !traits->accepted;
+    for (size_t i = 0; traits->accepted && i < traits->accepted_count; i++)
+        listed |= traits->accepted[i] == other->layer;
+    return listed;
+}
+
+static bool interact(const Run *run, Rank a, Rank b) {
+    const Body *first = body_at(run, a), *second = body_at(run, b);
+    return accepts(first->traits, second->traits) && accepts(second->traits, first->traits) &&
+           !(shape_is_point(&first->form->shape) && shape_is_point(&second->form->shape));
+}
+
+static bool is_always_solid(const Run *run, Rank rank) {
+    const Traits *traits = body_at(run, rank)->traits;
+    return !traits->sensor && vec_is_zero(traits->one_way);
+}
+
+typedef struct {
+    int64_t frame;
+    double promised; // overlap, as a part of the narrower body's width
+    double slack;    // a few of the largest in the scene
+} Limits;
+
+static double narrower_width(const Piece *a, const Piece *b) {
+    double of_a = shape_least_width(&a->shape), of_b = shape_least_width(&b->shape);
+    return of_a > 0 && of_b > 0 ? lesser(of_a, of_b) : of_a + of_b;
+}
+
+static double rounding_of(const Limits *limits, const Piece *a, const Piece *b) {
+    bool searched = a->shape.kind >= SHAPE_CYLINDER || b->shape.kind >= SHAPE_CYLINDER;
+    double size = 2 * vec_largest(vec_max(a->shape.half, b->shape.half));
+    return limits->slack + (searched && a->shape.dimensions == 3 ? 1e-6 * size : 0);
+}
+
+static void require_shallow(Run *run, const Limits *limits, Rank a, Rank b, double depth,
+                            double width) {
+    const Bond *bond = bond_of(run, a, b);
+    depth -= bond->forgiven;
+    if (bond->crushed || depth <= 0)
+        return;
+    REQUIRE(run, depth <= limits->promised * width, "%s %s overlap by %g, of a width of %g",
+            id_of(run, a), id_of(run, b), depth, width);
+    run->deepest = greater(run->deepest, depth / width);
+}
+
+static void audit_pair(Run *run, const Limits *limits, const Piece *pieces, Rank a, Rank b) {
+    const Bond *bond = bond_of(run, a, b);
+    Vec apart = vec_sub(vec_abs(vec_sub(pieces[a].center, pieces[b].center)),
+                        vec_add(pieces[a].shape.half, pieces[b].shape.half));
+    if (!bond->inside && !bond->resting && (apart.x > 0 || apart.y > 0 || apart.z > 0))
+        return;
+    BodyState first = state_at(run, limits->frame, a), second = state_at(run, limits->frame, b);
+    if (!first.present || !second.present) {
+        REQUIRE(run, !bond->inside && (!bond->resting || limits->frame == 0),
+                "%s %s are still in contact", id_of(run, a), id_of(run, b));
+        return;
+    }
+    if (body_at(run, a)->traits->wall || body_at(run, b)->traits->wall)
+        return;
+    if (!interact(run, a, b)) {
+        REQUIRE(run, !bond->inside && !bond->resting, "%s %s should ignore each other",
+                id_of(run, a), id_of(run, b));
+        return;
+    }
+    double distance = distance_between(&pieces[a], &pieces[b]);
+    double rounding = rounding_of(limits, &pieces[a], &pieces[b]);
+    if (body_at(run, a)->traits->sensor || body_at(run, b)->traits->sensor) {
+        if (first.type != BODY_STATIC || second.type != BODY_STATIC)
+            REQUIRE(run, bond->inside ? distance <= rounding : distance >= -rounding,
+                    "%s %s are %g apart, against the log", id_of(run, a), id_of(run, b), distance);
+    } else if ((first.type == BODY_DYNAMIC || second.type == BODY_DYNAMIC) &&
+               is_always_solid(run, a) && is_always_solid(run, b)) {
+        require_shallow(run, limits, a, b, -distance - rounding,
+                        narrower_width(&pieces[a], &pieces[b]));
+    }
+}
+
+static void audit_walls(Run *run, const Limits *limits, const Piece *piece, Rank rank) {
+    const Bounds *bounds = &run->scenario->bounds;
+    Aabb box = aabb_around(piece->center, piece->shape.half);
+    for (int axis = 0; bounds->present && axis < run->scenario->dimensions; axis++) {
+        const double depths[2] = {bounds->room.min.at[axis] - box.min.at[axis],
+                                  box.max.at[axis] - bounds->room.max.at[axis]};
+        for (int side = 0; side < 2; side++)
+            require_shallow(run, limits, rank, bounds->walls[axis][side],
+                            depths[side] - limits->slack, shape_least_width(&piece->shape));
+    }
+}
+
+// Halfway through its passage a path is at least half as deep as it ever gets.
+static void audit_leg(Run *run, const Limits *limits, Rank rank, Vec from, Vec to, Rank obstacle,
+                      const Piece *whole) {
+    Piece mover = whole_at(run, rank, from), piece;
+    Vec travel = vec_sub(to, from);
+    for (uint32_t i = 0; next_piece(whole, i, &piece); i++) {
+        Placement pair = {&piece.shape, &mover.shape, vec_sub(mover.center, piece.center), 0};
+        Vec apart = vec_sub(
+            vec_abs(vec_add_scaled(pair.offset, travel, 0.5)),
+            vec_add_scaled(vec_add(piece.shape.half, mover.shape.half), vec_abs(travel), 0.5));
+        if (apart.x > 0 || apart.y > 0 || apart.z > 0)
+            continue;
+        double rounding = pair.slack = rounding_of(limits, &mover, &piece);
+        Passage way = passage(&pair, travel);
+        if (!way.exists || way.exit <= 0 || way.enter >= 1)
+            continue;
+        double closing = fabs(vec_dot(travel, way.enter_normal));
+        REQUIRE(run,
+                !pair_is_thin(&pair, way.enter_normal) ||
+                    bond_of(run, rank, obstacle)->forgiven > 0 ||
+                    lesser(way.enter, 1 - way.exit) * closing <= rounding,
+                "%s %s cross", id_of(run, rank), id_of(run, obstacle));
+        pair.offset =
+            vec_add_scaled(pair.offset, travel, (greater(way.enter, 0) + lesser(way.exit, 1)) / 2);
+        require_shallow(run, limits, rank, obstacle, -gap_between(&pair).distance - rounding,
+                        narrower_width(&mover, &piece));
+    }
+}
+
+static void audit_path(Run *run, const Limits *limits, const Piece *pieces, Rank rank) {
+    BodyState end = state_at(run, limits->frame, rank);
+    Vec from = state_at(run, limits->frame - 1, rank).position;
+    for (size_t i = 0; i <= run->bends.count; i++) {
+        if (i < run->bends.count && run->bends.items[i].rank != rank)
+            continue;
+        Vec to = i < run->bends.count ? run->bends.items[i].position : end.position;
+        for (Rank other = 0; other < run->scenario->bodies.count && !vec_equal(from, to); other++) {
+            const Body *body = body_at(run, other);
+            if (body->traits->type == BODY_STATIC && !body->traits->wall &&
+                is_always_solid(run, other) && interact(run, rank, other) &&
+                state_at(run, limits->frame, other).present &&
+                !was_moved(run, limits->frame, other))
+                audit_leg(run, limits, rank, from, to, other, &pieces[other]);
+        }
+        from = to;
+    }
+}
+
+static Limits limits_now(const Run *run, Piece *pieces, int64_t frame) {
+    double scale = 0;
+    size_t dynamic = 0;
+    for (Rank rank = 0; rank < run->scenario->bodies.count; rank++) {
+        BodyState state = state_at(run, frame, rank), before = state_at(run, frame - !!frame, rank);
+        REQUIRE(run, is_finite(state.position) && is_finite(state.velocity), "%s is not finite",
+                id_of(run, rank));
+        pieces[rank] = whole_at(run, rank, state.position);
+        dynamic += body_at(run, rank)->traits->type == BODY_DYNAMIC;
+        scale = greater(scale, vec_largest(state.position) + vec_largest(pieces[rank].shape.half) +
+                                   (vec_largest(state.velocity) + vec_largest(before.velocity)) *
+                                       run->scenario->dt);
+    }
+    return (Limits){frame, dynamic > 64 ? 0.02 : 0.001, 8 * 0x1p-44 * scale};
+}
+
+void audit_frame(Run *run) {
+    size_t count = run->scenario->bodies.count;
+    Frame frame = sim_frame(run->sim);
+    if (frame.number == 0)
+        run->bonds.items = calloc(count * count / 2 + 1, sizeof(Bond));
+    Piece *pieces = malloc(count * sizeof *pieces);
+    REQUIRE(run, pieces && run->bonds.items, "out of memory");
+    audit_records(run, frame);
+    Limits limits = limits_now(run, pieces, frame.number);
+    for (Rank rank = 0; rank < count; rank++) {
+        for (Rank other = rank + 1; other < count; other++)
+            audit_pair(run, &limits, pieces, rank, other);
+        BodyState state = state_at(run, frame.number, rank);
+        if (!state.present || state.type != BODY_DYNAMIC || body_at(run, rank)->traits->sensor)
+            continue;
+        audit_walls(run, &limits, &pieces[rank], rank);
+        if (frame.number > 0 && is_always_solid(run, rank) && !was_moved(run, frame.number, rank))
+            audit_path(run, &limits, pieces, rank);
+    }
+    free(pieces);
+}

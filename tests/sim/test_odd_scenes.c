@@ -1,0 +1,133 @@
+// Scenes as people type them: round numbers on a lattice, so that bodies are flush, corners meet
+// and hits coincide. The audit of each frame is the test.
+#include "scene.h"
+
+typedef struct {
+    double restitution, friction, speed;
+    bool falls, any_shape;
+    double kinematic, special; // the chance of each such body
+} Style;
+
+static Vec draw_whole(Scene *scene, int most) {
+    Vec drawn = vec_zero();
+    for (int axis = 0; axis < scene->dimensions; axis++)
+        drawn.at[axis] = draw_below(scene, 2 * most + 1) - most;
+    return drawn;
+}
+
+// Each fits in a cell that is 1 wide.
+static void put_round_shape(Scene *scene, const Style *style, bool is_static) {
+    static const char *const shapes[2][11] = {
+        {"'size': [1, 1]", "'radius': 0.5", "'size': [0.5, 1]", "'radius': 0.25",
+         "'shape': 'point'", "'from': [-0.5, 0], 'to': [0.5, 0]",
+         "'from': [-0.5, -0.5], 'to': [0.5, 0.5]",
+         "'from': [0, -0.25], 'to': [0, 0.25], 'radius': 0.25",
+         "'vertices': [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]]",
+         "'vertices': [[-0.5, 0], [0, -0.5], [0.5, 0], [0, 0.5]]",
+         "'shape': 'polyline', 'vertices': [[-0.5, 0.5], [0, -0.5], [0.5, 0.5]]"},
+        {"'size': [1, 1, 1]", "'radius': 0.5", "'size': [0.5, 1, 0.5]", "'radius': 0.25",
+         "'shape': 'point'", "'shape': 'cylinder', 'radius': 0.5, 'height': 1",
+         "'shape': 'cylinder', 'radius': 0.25, 'height': 1, 'axis': [1, 0, 0]",
+         "'from': [0, -0.25, 0], 'to': [0, 0.25, 0], 'radius': 0.25",
+         "'from': [-0.25, 0, 0], 'to': [0.25, 0, 0], 'radius': 0.25",
+         "'vertices': [[-0.5,-0.5,-0.5], [0.5,-0.5,-0.5], [0.5,-0.5,0.5], [-0.5,-0.5,0.5], "
+         "[0,0.5,0]]",
+         "'size': [0.5, 0.5, 1], 'angle': 45, 'axis': [0, 0, 1]"}};
+    int kinds = style->any_shape ? 10 + is_static : 5;
+    int kind = draw_chance(scene, is_static ? 0.5 : 0.2) ? 0 : draw_below(scene, kinds);
+    text_format(scene->writing, "%s, ", shapes[scene->dimensions - 2][kind]);
+}
+
+static void put_special(Scene *scene, bool is_static) {
+    int kind = draw_below(scene, 7);
+    if (kind < 3)
+        put(scene, "sensor", "true");
+    if (kind == 2 || kind == 3)
+        put(scene, draw_chance(scene, 0.5) ? "on_contact" : "other_on_contact",
+            draw_chance(scene, 0.5) && !is_static ? "'stop'" : "'remove'");
+    if (kind == 4)
+        put_vec(scene, "one_way", vec(0, 1, 0));
+    if (kind == 5)
+        put(scene, "layer", "'ghost', 'collides_with': ['default']");
+    if (kind == 6 && !is_static)
+        put_number(scene, "drag", 2);
+}
+
+static void add_body(Scene *scene, const Style *style, Vec cell) {
+    bool is_static = draw_chance(scene, 0.35);
+    bool is_kinematic = !is_static && draw_chance(scene, style->kinematic);
+    begin_body(scene, is_static ? "s" : is_kinematic ? "k" : "d", cell);
+    put_round_shape(scene, style, is_static);
+    if (is_static || is_kinematic)
+        put(scene, "type", is_static ? "'static'" : "'kinematic'");
+    else
+        put_number(scene, "mass", DRAW_FROM(scene, 1, 1, 1, 2, 10));
+    if (!is_static && draw_chance(scene, 0.7))
+        put_vec(scene, "velocity",
+                vec_scale(draw_whole(scene, 2), is_kinematic ? 1 : style->speed));
+    put_number(scene, "restitution", style->restitution);
+    put_number(scene, "friction", style->friction);
+    if (draw_chance(scene, style->special))
+        put_special(scene, is_static || is_kinematic);
+}
+
+static Scene *odd_scene(int seed, Style style) {
+    Scene *scene = scene_begin(seed);
+    style.restitution = DRAW_FROM(scene, 0, 0.5, 0.9, 1);
+    style.friction = DRAW_FROM(scene, 0, 0, 0.3, 1);
+    style.speed = DRAW_FROM(scene, 1, 2, 30);
+    int across = scene->dimensions == 2 ? 3 + draw_below(scene, 3) : 2 + draw_below(scene, 2);
+    int cells = across * across * (scene->dimensions == 3 ? across : 1);
+    put_number(scene, "fps", DRAW_FROM(scene, 8, 10, 60));
+    put_number(scene, "frames", 60);
+    put_bounds(scene, vec(-0.5, -0.5, -0.5), vec(across - 0.5, across - 0.5, across - 0.5));
+    if (style.falls)
+        put_gravity(scene, 10);
+    double filled = draw(scene, 0.2, 0.7);
+    for (int cell = 0; cell < cells; cell++)
+        if (cell == 0 || draw_chance(scene, filled))
+            add_body(scene, &style, lattice_cell(scene, cell, across));
+    return scene;
+}
+
+static void try_closed_scene(int seed, Style style) {
+    Scene *scene = odd_scene(seed, style);
+    const Run *odd = run_scene(scene);
+    require_no_energy_gain(odd);
+    require_same_bytes(scene, odd);
+}
+
+START_TEST(balls_and_boxes_adrift) {
+    try_closed_scene(_i, (Style){0});
+}
+
+START_TEST(balls_and_boxes_falling) {
+    try_closed_scene(_i, (Style){.falls = true});
+}
+
+START_TEST(all_shapes_adrift) {
+    try_closed_scene(_i, (Style){.any_shape = true});
+}
+
+START_TEST(all_shapes_falling) {
+    try_closed_scene(_i, (Style){.falls = true, .any_shape = true});
+}
+
+START_TEST(sensors_fates_and_layers) {
+    Scene *scene = odd_scene(_i, (Style){.falls = _i & 2, .any_shape = _i & 4, .special = 0.4});
+    require_same_bytes(scene, run_scene(scene));
+}
+
+START_TEST(kinematic_bodies_plough_through) {
+    Scene *scene = odd_scene(_i, (Style){.falls = _i & 2, .any_shape = _i & 4, .kinematic = 0.25});
+    require_same_bytes(scene, run_scene(scene));
+}
+
+void add_tests(TCase *tests) {
+    ADD_SEEDED_TEST(tests, balls_and_boxes_adrift, 24);
+    ADD_SEEDED_TEST(tests, balls_and_boxes_falling, 24);
+    ADD_SEEDED_TEST(tests, all_shapes_adrift, 24);
+    ADD_SEEDED_TEST(tests, all_shapes_falling, 24);
+    ADD_SEEDED_TEST(tests, sensors_fates_and_layers, 24);
+    ADD_SEEDED_TEST(tests, kinematic_bodies_plough_through, 24);
+}
