@@ -112,7 +112,7 @@ static bool survey_octaves(Grid *grid, Filing *filing) {
 // the boxes that began it. The levels come out smallest first.
 static bool merge_octaves(Grid *grid, Filing *filing) {
     size_t octaves = grid->levels.count;
-    if (!ARRAY_RESERVE(&grid->levels, 2 * octaves))
+    if (!ARRAY_RESERVE(&grid->levels, 2 * octaves + 1)) // never null, even for an empty grid
         return false;
     GridLevel *surveyed = grid->levels.items, *merged = surveyed + octaves, *last = NULL;
     double founding_side = 0;
