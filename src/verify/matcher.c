@@ -10,6 +10,10 @@ typedef struct {
     Waiting *next, *end;
 } Span;
 
+static bool is_empty(const Span *span) {
+    return span->next == span->end;
+}
+
 bool matcher_start(Matcher *matcher, Tally tallies[RECORD_KINDS], Error *error) {
     *matcher = (Matcher){.tallies = tallies};
     // So that a span always has somewhere to point.
@@ -146,9 +150,9 @@ static void settle_subject(Tally *tally, Span spans[SIDES], double cutoff) {
     if (!matcher_clock(tally, &clock) && cutoff < INFINITY)
         return;
     Span *as = &spans[SIDE_A], *bs = &spans[SIDE_B];
-    while (as->next < as->end || bs->next < bs->end) {
-        bool both = as->next < as->end && bs->next < bs->end;
-        bool a_first = both ? as->next->moment.at <= bs->next->moment.at : as->next < as->end;
+    while (!is_empty(as) || !is_empty(bs)) {
+        bool both = !is_empty(as) && !is_empty(bs);
+        bool a_first = both ? as->next->moment.at <= bs->next->moment.at : !is_empty(as);
         Side side = a_first ? SIDE_A : SIDE_B;
         if (spans[side].next->moment.at >= cutoff)
             return;
@@ -165,24 +169,28 @@ static void settle_subject(Tally *tally, Span spans[SIDES], double cutoff) {
 
 // Moves the spans on to the next subject that either log has. Zeroed, they start at the first.
 static bool next_subject(const Matcher *matcher, Span spans[SIDES]) {
-    Waiting *starts[SIDES], *ends[SIDES];
-    const Waiting *least = NULL;
+    Span rests[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        starts[side] = spans[side].end ? spans[side].end : matcher->waiting[side].items;
-        ends[side] = matcher->waiting[side].items + matcher->waiting[side].count;
-        if (starts[side] < ends[side] && (!least || compare_subjects(starts[side], least) < 0))
-            least = starts[side];
+        Waiting *items = matcher->waiting[side].items;
+        size_t done = spans[side].end ? (size_t)(spans[side].end - items) : 0;
+        rests[side] = (Span){items + done, items + matcher->waiting[side].count};
     }
-    for (int side = 0; least && side < SIDES; side++) {
-        spans[side] = (Span){starts[side], starts[side]};
-        while (spans[side].end < ends[side] && compare_subjects(spans[side].end, least) == 0)
-            spans[side].end++;
+    const Span *as = &rests[SIDE_A], *bs = &rests[SIDE_B];
+    if (is_empty(as) && is_empty(bs))
+        return false;
+    bool a_first = is_empty(bs) || (!is_empty(as) && compare_subjects(as->next, bs->next) < 0);
+    const Waiting *least = a_first ? as->next : bs->next;
+    for (int side = 0; side < SIDES; side++) {
+        Waiting *end = rests[side].next;
+        while (end < rests[side].end && compare_subjects(end, least) == 0)
+            end++;
+        spans[side] = (Span){rests[side].next, end};
     }
-    return least;
+    return true;
 }
 
 static Tally *tally_for(const Matcher *matcher, const Span spans[SIDES]) {
-    Side side = spans[SIDE_A].next < spans[SIDE_A].end ? SIDE_A : SIDE_B;
+    Side side = is_empty(&spans[SIDE_A]) ? SIDE_B : SIDE_A;
     return &matcher->tallies[spans[side].next->kind];
 }
 
