@@ -19,7 +19,7 @@ FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
-HANG_SECONDS = 120  # only a hang should reach this
+HANG_SECONDS = 300  # only a hang should reach this
 
 
 def hang(*_):

@@ -1,4 +1,8 @@
-"""Plays a replay from start to end, and prints how smoothly it went: frame_rate.py FILE.html"""
+"""Plays a replay from start to end, and prints how smoothly it went: frame_rate.py FILE.html
+
+The page is told that a sixtieth of a second has passed at each picture, so it does the same work
+however busy the machine is.
+"""
 
 import statistics
 import sys
@@ -9,12 +13,12 @@ from browser import Browser
 
 PLAY = """new Promise((done) => {
   const times = [];
-  byId("play").click();
-  requestAnimationFrame(function tick(now) {
-    times.push(now);
+  const request = requestAnimationFrame;
+  requestAnimationFrame = (draw) => request((now) => {
+    draw((times.push(now) * 1000) / 60);
     if (byId("play").textContent === "Play") done(times);
-    else requestAnimationFrame(tick);
   });
+  byId("play").click();
 })"""
 
 

@@ -33,4 +33,4 @@ lint-viewer:
 	NODE_PATH=/usr/share/nodejs eslint --format unix $(VIEWER_SCRIPTS)
 
 picture: $(BUILD)/collsim
-	$< render scenarios/galton.json -o docs/picture.svg
+	$< render scenarios/pool.json -o docs/picture.svg

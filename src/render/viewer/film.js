@@ -25,7 +25,10 @@ class Track {
   }
 
   // The last waypoint that has been reached, or -1. A leap belongs to the frame that it opens.
-  reached(clock) {
+  // In play, it is nearly always the one before, `hint`, or the next.
+  reached(clock, hint) {
+    for (let i = Math.max(hint, 0); i <= hint + 1 && i < this.length; i++)
+      if (this.clocks[i] < clock && (i + 1 === this.length || clock < this.clocks[i + 1])) return i;
     let index = countWhile(this.length, (i) => this.clocks[i] <= clock) - 1;
     while (index > 0 && this.clocks[index] === clock && this.leaps.has(index)) index--;
     return index;
@@ -34,7 +37,7 @@ class Track {
 
 class Body {
   constructor([id, role, shape, color, trailed, late, gone, packed], data) {
-    Object.assign(this, { id, role, color, trailed, late, gone });
+    Object.assign(this, { id, role, color, trailed, late, gone, leg: -1 });
     this.shape = data.shapes[shape];
     this.track = new Track(packed, data.cell);
     this.lasting = !gone && !late && this.track.length === 1;
@@ -44,7 +47,7 @@ class Body {
   // Sets `present`, `x` and `y`, and `leg`: the waypoint last passed.
   seek(clock) {
     const { clocks, xs, ys, length } = this.track;
-    const from = (this.leg = this.track.reached(clock));
+    const from = (this.leg = this.track.reached(clock, this.leg));
     // At the instant between two frames, the earlier one is shown.
     const arrived = this.late ? clock > clocks[0] : from >= 0;
     this.present = arrived && !(this.gone && clock > clocks[length - 1]);
