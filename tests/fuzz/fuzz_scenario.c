@@ -60,7 +60,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     size_t start = random_next(&random) % 16 ? random_next(&random) % size : 0;
     size_t rest = mutate_at(data, size, start, &random, &text);
     text_add_bytes(&text, (const char *)data + rest, size - rest);
-    if (!text.failed && text.length <= room) {
+    if (text.bytes && !text.failed && text.length <= room) {
         size = text.length;
         memcpy(data, text.bytes, size);
     }
