@@ -112,7 +112,8 @@ static void watch(Recorder *recorder, const Sim *sim, uint32_t index) {
     BodyState state = sim_body(sim, actor->rank);
     Whereabouts *whereabouts = &recorder->whereabouts[index];
     if (!state.present) {
-        visit(recorder, index, whereabouts->last_met, state.position, WAYPOINT_KEY, false);
+        // Its removal was its last turn.
+        visit(recorder, index, whereabouts->last_met, whereabouts->position, WAYPOINT_KEY, false);
         actor->gone = true;
     } else if (recorder->frame > 0 && film_can_move(recorder->film, actor)) {
         whereabouts->position = state.position;

@@ -17,7 +17,8 @@ typedef struct {
     // Polled during a long frame, which fails with STATUS_UNFINISHED once it is true; or null.
     bool (*interrupted)(void *context);
     void *interrupt_context;
-    // Told where a body is, by its own anchor, when it changes course inside a frame; or null.
+    // Told where a body is, by its own anchor, when it changes course inside a frame or is removed;
+    // or null.
     void (*on_turn)(void *context, Rank rank, double time, Vec position);
     void *turn_context;
 } SimOptions;

@@ -54,7 +54,7 @@ START_TEST(bodies_come_and_go_at_their_exact_times) {
     assert_life(&take, "coin", 0, 2.25);
     assert_life(&take, "shot", 2, 2.75);
     assert_life(&take, "door", 0, 3);
-    ASSERT_AT(place_of(&take, "shot", 2.75), 6, 0);
+    ASSERT_AT(waypoint_place(track_last(&take_actor(&take, "shot")->track)), 6, 0);
     ck_assert(actor_is_present(take_actor(&take, "drain")));
     take_free(&take);
 }
@@ -77,11 +77,16 @@ START_TEST(a_body_that_is_placed_leaps) {
     Take take;
     take_film(&take,
               "{'dt': 1, 'frames': 4, 'bodies': [{'id': 'it', 'radius': 1, 'velocity': [1, 0]}],"
-              "'timeline': [{'frame': 3, 'body': 'it', 'position': [null, 7]}]}",
+              "'timeline': [{'frame': 3, 'body': 'it', 'position': [null, 7],"
+              "'velocity': [2, 0]}, {'frame': 3, 'body': 'it', 'position': [3, null]}]}",
               AMPLE_PLAN);
     ASSERT_AT(place_of(&take, "it", 2), 2, 0);
-    ASSERT_AT(place_of(&take, "it", 2.5), 2.5, 7);
-    ck_assert(take_actor(&take, "it")->track.waypoints.items[2].leap);
+    ASSERT_AT(place_of(&take, "it", 2.5), 4, 7);
+    const Track *track = &take_actor(&take, "it")->track;
+    for (size_t i = 1; i < track->waypoints.count; i++) {
+        const Waypoint *to = &track->waypoints.items[i], *from = to - 1;
+        ck_assert_msg(to->leap || (to->y == from->y && to->x >= from->x), "waypoint %zu", i);
+    }
     take_free(&take);
 }
 END_TEST
