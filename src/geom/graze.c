@@ -39,15 +39,13 @@ static Meeting strike(const Placement *pair, const Survey *survey, const Motion 
     return at_front || (on_curve && nearing) ? meeting_of(MEETING_GRAZE, 0, backward) : NO_MEETING;
 }
 
-// A path that is clearly inside the edge of a thin face must not be let by: the mover would be on
-// the wrong side of whatever else ends at that edge.
-static Meeting firm_up(const Placement *pair, Vec velocity, Meeting meeting) {
+static Meeting note_crossing(const Placement *pair, Vec velocity, Meeting meeting) {
     if (meeting.kind != MEETING_GRAZE || !pair_is_thin(pair, meeting.normal))
         return meeting;
     double time = gap_along(pair, meeting.normal) / closing_speed(meeting.normal, velocity);
     Placement crossing = pair_after(pair, velocity, time);
-    if (silhouette_gap(&crossing, meeting.normal).distance < -THIN_SKIN * pair->slack / 4)
-        meeting.kind = MEETING_HIT;
+    meeting.crosses =
+        silhouette_gap(&crossing, meeting.normal).distance < -THIN_SKIN * pair->slack / 4;
     return meeting;
 }
 
@@ -57,7 +55,7 @@ Meeting graze(const Placement *pair, const Motion *motion, Gap side) {
     Survey survey;
     kernel->survey(pair, &survey);
     if (survey.nearest.distance <= pair->slack)
-        return firm_up(pair, velocity, strike(pair, &survey, motion, side));
+        return note_crossing(pair, velocity, strike(pair, &survey, motion, side));
     if (closing_speed(survey.nearest.normal, velocity) <= 0)
         return NO_MEETING;
 
@@ -69,7 +67,7 @@ Meeting graze(const Placement *pair, const Motion *motion, Gap side) {
         return NO_MEETING;
     Placement there = pair_after(pair, velocity, time);
     kernel->survey(&there, &survey);
-    Meeting meeting = firm_up(&there, velocity, strike(&there, &survey, motion, side));
+    Meeting meeting = note_crossing(&there, velocity, strike(&there, &survey, motion, side));
     if (meeting.kind == MEETING_NONE)
         return meeting;
 

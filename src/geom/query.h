@@ -44,6 +44,7 @@ enum { MAX_FACES = 3 };
 typedef struct {
     MeetingKind kind;
     int face_count; // 2 or more where corners or edges meet exactly, and else 0
+    bool crosses;   // a graze of a thin face that is on the inner side of its edge, past rounding
     double time;
     Vec normal;           // with faces, their normalised sum
     Vec faces[MAX_FACES]; // of the faces that close at that corner

@@ -87,6 +87,7 @@ void remove_body(Sim *sim, Rank rank) {
     }
     if (mover->type != BODY_STATIC)
         change_course(sim, rank, mover->velocity);
+    sim->next[rank] = position_at(sim, rank, sim->now);
     cages_remove(sim, rank);
     mover->stamp++;
     mover->present = mover->awake = false;

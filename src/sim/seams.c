@@ -108,6 +108,9 @@ static bool is_exposed(Sim *sim, Hit *hit, const Meeting *meeting, Rank mover) {
 bool seams_admit(Sim *sim, Hit *hit) {
     Meeting meeting = predicted_meeting(sim, &hit->pair);
     bool grazes = meeting.kind == MEETING_GRAZE;
+    // Letting it by would put it on the wrong side of whatever else ends at that edge.
+    if (meeting.crosses)
+        return true;
     for (int side = 0; side < 2; side++) {
         Rank mover = side ? hit->pair.b : hit->pair.a;
         // What a kinematic body touches will give way to it, and so hides no corner.
