@@ -21,7 +21,7 @@ class Scene:
     name: str
     peers: tuple[str, ...] = ("chipmunk", "box2d")
     cell: float = 2  # Chipmunk's fastest spatial hash, or 0 where its tree is faster
-    box2d_frames: int = 0  # where the whole scene would take it minutes
+    box2d_frames: int = 0  # to stop it early, where the whole scene would take it long
 
     @property
     def path(self) -> Path:

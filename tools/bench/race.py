@@ -11,13 +11,13 @@ from programs import Cost, Findings, Programs, Scene, announce
 ENGINES = ("collsim", "chipmunk", "box2d", "bullet")
 
 ALL_SCENES = (
-    Scene("gas2d"),
-    Scene("boxes2d"),
+    Scene("gas2d", box2d_frames=200),
+    Scene("boxes2d", box2d_frames=200),
     Scene("bullets2d", box2d_frames=10),
     Scene("gas3d", peers=("bullet",)),
     Scene("pile2d"),
     Scene("pile2d-slippery"),
-    Scene("gas2d-100k"),
+    Scene("gas2d-100k", box2d_frames=20),
     Scene("gas2d-1m", peers=()),
     Scene("pi", peers=()),
     Scene("gas2d-gravity"),
@@ -29,7 +29,7 @@ ALL_SCENES = (
 )
 
 # An engine that has had this many seconds on a scene sits out the remaining turns.
-PATIENCE = 6.0
+PATIENCE = 4.0
 
 
 @dataclass
