@@ -130,5 +130,5 @@ bool facing_bears(const Facing *facing, Vec normal) {
     if (facing->has_wall || placement->a->radius > 0 || placement->b->radius > 0)
         return true;
     Meeting meeting = sweep(placement, &(Motion){vec_negate(normal), INFINITY, 0});
-    return meeting.kind == MEETING_HIT;
+    return meeting.kind == MEETING_HIT && meeting.face_count == 0;
 }

@@ -111,9 +111,10 @@ static inline Response respond(const Problem *problem, size_t index, double frac
 static void add_curvature(Problem *problem, const Constraint *constraint,
                           const Response *response) {
     Solver *solver = problem->solver;
-    bool slips = response->grip_ratio > 0 && response->grip_ratio < 1 &&
-                 vec_largest(response->grip) > 1e-150;
-    Vec normal = constraint->normal, along = slips ? vec_unit(response->grip) : vec_zero();
+    // A grip that is mere rounding may point anywhere, and must not make the curvature negative.
+    Vec normal = constraint->normal, along = vec_zero();
+    if (response->grip_ratio < 1 && vec_largest(response->grip) > 1e-150)
+        along = vec_across(vec_unit(response->grip), normal);
     size_t a = constraint->a == NONE ? SIZE_MAX : first_unknown(solver, constraint->a);
     size_t b = constraint->b == NONE ? SIZE_MAX : first_unknown(solver, constraint->b);
     size_t low = a < b ? a : b, high = a < b ? b : a;
@@ -189,7 +190,7 @@ static double search_line(const Problem *problem) {
     double low = 0, high = 1, at_low = slope_at(problem, 0), at_high = slope_at(problem, 1);
     double flat = -1e-3 * at_low, fraction = 1;
     if (at_low >= 0 || at_high <= flat)
-        return 1;
+        return at_low < 0;
     for (int steps = 0, last_side = 0; steps < MAX_LINE_STEPS; steps++) {
         // The slope bends sharply where a contact closes, and chords alone creep toward that.
         fraction = steps % 2 ? (low + high) / 2 : low + (high - low) * at_low / (at_low - at_high);
@@ -332,6 +333,25 @@ static bool shape_hessian(Solver *solver) {
     return true;
 }
 
+// The penalty magnifies rounding, which a system that touches nothing fixed would show as a drift.
+static void restore_momentum(const Problem *problem) {
+    const Solver *solver = problem->solver;
+    for (size_t i = 0; i < solver->constraints.count; i++)
+        if (solver->constraints.items[i].a == NONE || solver->constraints.items[i].b == NONE)
+            return;
+    Vec gained = vec_zero();
+    double mass = 0;
+    for (uint32_t i = 0; i < solver->particles.count; i++) {
+        gained = vec_add_scaled(gained, read_vector(solver, problem->change, i),
+                                solver->particles.items[i].mass);
+        mass += solver->particles.items[i].mass;
+    }
+    if (vec_largest(gained) <= 16 * CONVERGED * mass * problem->speed_scale)
+        return;
+    for (uint32_t i = 0; i < solver->particles.count; i++)
+        add_vector(solver, problem->change, i, vec_divide(gained, -mass));
+}
+
 static void measure_residuals(Problem *problem) {
     Solver *solver = problem->solver;
     for (size_t i = 0; i < solver->constraints.count; i++) {
@@ -371,6 +391,7 @@ Outcome impulse_solve(Solver *solver) {
     }
     measure_residuals(&problem);
     iterate(&problem, lightest, heaviest);
+    restore_momentum(&problem);
 
     for (uint32_t i = 0; i < solver->particles.count; i++)
         solver->particles.items[i].velocity =

@@ -11,6 +11,8 @@ void change_course(Sim *sim, Rank rank, Vec velocity) {
     Mover *mover = &sim->movers[rank];
     Vec position = position_at(sim, rank, sim->now);
     Turn *turn = turn_of(sim, rank);
+    if (turn->since != sim->now)
+        turn->arrival = mover->velocity;
     turn->origin = position;
     turn->since = sim->now;
     mover->velocity = velocity;

@@ -13,10 +13,26 @@ typedef struct {
     bool known;      // as overlapped, from before
 } Finding;
 
+// A point or segment that is put exactly on a segment came from neither side. It takes the one
+// that it is leaving by, or else the one on which it would rest.
+static void choose_side(Sim *sim, const Pair *pair, const Facing *facing, Gap gap) {
+    double skin = facing_skin(facing, gap.normal);
+    if (sim->frame == 0 || fabs(gap.distance) >= skin / 4 || link_find(sim, pair))
+        return;
+    double parting = vec_dot(pair_velocity(sim, pair), gap.normal);
+    if (fabs(parting) * sim->dt <= skin)
+        parting = vec_dot(vec_sub(acceleration_of(sim, pair->a), acceleration_of(sim, pair->b)),
+                          gap.normal);
+    Rank rank = is_dynamic(sim, pair->b) ? pair->b : pair->a;
+    sim->current[rank] = sim->next[rank] = vec_add_scaled(
+        sim->current[rank], gap.normal, (parting >= 0) == (rank == pair->b) ? skin : -skin);
+}
+
 static void inspect_solid(Sim *sim, const Pair *pair, void *context) {
     Finding *finding = context;
     Facing facing = facing_at(sim, pair, 0);
     Gap gap = facing_gap(&facing);
+    choose_side(sim, pair, &facing, gap);
     if (gap.distance >= -facing_slack(&facing) || pair_is_one_way(sim, pair))
         return;
     Link *link = link_obtain(sim, pair);
@@ -100,11 +116,8 @@ void inspect_placed(Sim *sim, const Indices *placed) {
         Rank rank = placed->items[i];
         leave_sensors(sim, rank);
         const Indices *neighbours = cages_neighbours(sim, rank);
-        for (size_t j = 0; j < neighbours->count; j++) {
-            Rank other = neighbours->items[j];
-            allocated(sim, ARRAY_PUSH(&couples, (Couple){rank < other ? rank : other,
-                                                         rank < other ? other : rank}));
-        }
+        for (size_t j = 0; j < neighbours->count; j++)
+            allocated(sim, ARRAY_PUSH(&couples, couple_of(rank, neighbours->items[j])));
     }
     inspect(sim, &couples);
     ARRAY_FREE(&couples);

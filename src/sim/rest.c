@@ -1,6 +1,8 @@
 #include "sim/rest.h"
 
+#include "sim/cages.h"
 #include "sim/journal.h"
+#include "sim/sort.h"
 
 // How far apart a pair may be and still count as touching.
 static double reach_of(const Sim *sim, const Facing *facing, const Link *link) {
@@ -86,6 +88,9 @@ static void review_link(Sim *sim, Link *link) {
         add_verdict(sim, link, &facing, verdict);
 
     if (!verdict.is_resting && !sunken && !(touches && link->clumped)) {
+        if (solid && leans && !link_is_in_pile(sim, link) &&
+            facing_gap_along(&facing, link->normal) <= reach_of(sim, &facing, link))
+            allocated(sim, ARRAY_PUSH(&sim->rests->left, *link));
         link_remove(sim, link);
         return;
     }
@@ -101,6 +106,46 @@ static void review_link(Sim *sim, Link *link) {
     link->asked_at = 0;
     link->press = 0;
     sim->has_clumps |= link->clumped;
+}
+
+typedef struct {
+    const Link *left;
+    Rank rider;
+} Slide;
+
+static void take_over(Sim *sim, const Pair *pair, void *context) {
+    const Slide *slide = context;
+    bool same_way = (pair->a == slide->rider) == (slide->left->pair.a == slide->rider);
+    Vec normal = same_way ? slide->left->normal : vec_negate(slide->left->normal);
+    Facing facing = facing_at(sim, pair, sim->now);
+    Facing old = facing_at(sim, &slide->left->pair, sim->now);
+    double slack = facing_slack(&facing), height = facing_gap_along(&facing, normal);
+    if (link_find(sim, pair) ||
+        fabs(height - facing_gap_along(&old, slide->left->normal)) > slack ||
+        fabs(facing_gap(&facing).distance - height) > slack || !pair_blocks(sim, pair, normal))
+        return;
+    Link *link = link_create(sim, pair);
+    if (!link)
+        return;
+    link->normal = normal;
+    link->leans = true;
+    review_link(sim, link);
+}
+
+// A body that has slid off one tile or segment rests on the next, which has yet to bear it.
+static void hand_over(Sim *sim, Slide slide) {
+    Rests *rests = sim->rests;
+    const Indices *neighbours = cages_neighbours(sim, slide.rider);
+    rests->next.count = 0;
+    for (size_t i = 0; i < neighbours->count; i++) {
+        Couple bodies = couple_of(slide.rider, neighbours->items[i]);
+        if (!is_dynamic(sim, neighbours->items[i]) &&
+            pair_relation(sim, bodies.a, bodies.b) == RELATION_SOLID)
+            allocated(sim, ARRAY_PUSH(&rests->next, bodies));
+    }
+    allocated(sim, sort_couples(&rests->next, &rests->spare));
+    for (size_t i = 0; i < rests->next.count; i++)
+        pair_visit_parts(sim, rests->next.items[i], sim->now, sim->now, 0, take_over, &slide);
 }
 
 // Sleepers press as they last did.
@@ -191,5 +236,19 @@ void rest_review(Sim *sim) {
             }
         }
     }
+    for (size_t i = 0; i < sim->rests->left.count; i++) {
+        Link left = sim->rests->left.items[i];
+        if (is_dynamic(sim, left.pair.a) != is_dynamic(sim, left.pair.b))
+            hand_over(sim,
+                      (Slide){&left, is_dynamic(sim, left.pair.a) ? left.pair.a : left.pair.b});
+    }
+    sim->rests->left.count = 0;
     log_verdicts(sim);
+}
+
+void rests_free(Rests *rests) {
+    ARRAY_FREE(&rests->verdicts);
+    ARRAY_FREE(&rests->left);
+    ARRAY_FREE(&rests->next);
+    ARRAY_FREE(&rests->spare);
 }

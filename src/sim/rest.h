@@ -14,6 +14,8 @@ typedef struct {
 
 typedef struct Rests {
     ARRAY(Verdict) verdicts;
+    ARRAY(Link) left;    // that ended in this frame with the pair still in their plane
+    Couples next, spare; // the pairs that may carry one on
 } Rests;
 
 // Whether a solid pair touches closely enough, and squarely enough, for one to lean on the other.
@@ -26,5 +28,7 @@ void rest_break(Sim *sim, Link *link);
 
 // When the frame has ended: drops the links of pairs that have parted, and logs the events.
 void rest_review(Sim *sim);
+
+void rests_free(Rests *rests);
 
 #endif

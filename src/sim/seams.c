@@ -42,9 +42,10 @@ static void compare_faces(const Sim *sim, Inquiry *inquiry, const Pair *pair,
             facing_gap_along(facing, normal) < -2 * facing_slack(facing) ||
             !pair_blocks(sim, pair, normal))
             continue;
-        Meeting push = facing_sweep(facing, &(Motion){vec_negate(normal), INFINITY, 0});
+        Meeting own = facing_sweep(facing, &(Motion){pair_velocity(sim, pair), INFINITY, 0});
         inquiry->shared[i] = true;
-        inquiry->borne |= push.kind == MEETING_HIT && push.face_count == 0;
+        inquiry->borne |= own.kind == MEETING_HIT && own.face_count == 0 &&
+                          -vec_dot(own.normal, normal) <= OPPOSED;
     }
 }
 
@@ -67,10 +68,25 @@ static void ask_around(Sim *sim, Inquiry *inquiry) {
     const Indices *neighbours = cages_neighbours(sim, mover);
     for (size_t i = 0; i < neighbours->count; i++) {
         Rank other = neighbours->items[i];
-        Couple bodies = {mover < other ? mover : other, mover < other ? other : mover};
+        Couple bodies = couple_of(mover, other);
         if (pair_relation(sim, bodies.a, bodies.b) == RELATION_SOLID)
             pair_visit_parts(sim, bodies, sim->now, sim->now, 0, ask_neighbour, inquiry);
     }
+}
+
+// A point that has just turned at an edge lies exactly on it, and only the way by which it came
+// tells which side it is on.
+static bool came_from_the_front(const Sim *sim, const Inquiry *inquiry) {
+    const Hit *hit = inquiry->hit;
+    const Turn *turn = turn_if_any(sim, inquiry->mover);
+    if (!turn || turn->since != sim->now || facing_skin(&hit->facing, hit->normal) > 0)
+        return true;
+    Vec back = vec_sub(sim->movers[pair_other(&hit->pair, inquiry->mover)].velocity, turn->arrival);
+    double rounding = 0x1p-30 * vec_largest(back);
+    for (int i = 0; i < inquiry->count; i++)
+        if (vec_dot(back, inquiry->directions[i]) > rounding)
+            return false;
+    return vec_dot(back, toward(inquiry->mover, &hit->pair, hit->normal)) >= -rounding;
 }
 
 // A point that would slip past an edge is stopped if there is a body on every side that it slips
@@ -88,7 +104,7 @@ static bool is_sealed(Sim *sim, const Hit *hit, Rank mover) {
     for (int i = 0; i < inquiry.count; i++)
         if (!inquiry.shared[i])
             return false;
-    return true;
+    return came_from_the_front(sim, &inquiry);
 }
 
 // Beside a neighbour's face a corner is buried; beside a neighbour's corner it is part of a face.

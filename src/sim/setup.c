@@ -126,7 +126,7 @@ static void free_parts(Sim *sim) {
         support_free(sim->support);
         piles_free(sim->piles);
         system_free(sim->system);
-        ARRAY_FREE(&sim->rests->verdicts);
+        rests_free(sim->rests);
     }
     void *const blocks[] = {sim->journal,      sim->links,   sim->timeline,  sim->wave,
                             sim->zones,        sim->support, sim->piles,     sim->system,

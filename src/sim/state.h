@@ -37,6 +37,7 @@ typedef struct {
     Rank rank;
     double since; // when its present course began
     Vec origin;   // and where
+    Vec arrival;  // the velocity with which it came there
     Vec lag;      // velocity less path velocity, which differ in a pile
     double leg_end;
     double last_hit;
@@ -142,6 +143,7 @@ static inline Turn *turn_of(Sim *sim, Rank rank) {
         mover->turn = sim->turn_count++;
         sim->turns[mover->turn] = (Turn){.rank = rank,
                                          .origin = sim->current[rank],
+                                         .arrival = mover->velocity,
                                          .last_hit = -INFINITY,
                                          .zone = NONE,
                                          .first_hit = NONE};

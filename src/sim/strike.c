@@ -12,10 +12,14 @@
 // Of the narrower body's width: a plane this far from the true surface has been slid past.
 #define STALE_PLANE 0.002
 
+// So too is a body that has struck one of those. A bounce of its path alone could make energy.
+static bool is_off_its_path(const Sim *sim, Rank rank) {
+    const Turn *turn = turn_if_any(sim, rank);
+    return sim->movers[rank].in_pile || is_in_zone(sim, rank) || (turn && !vec_is_zero(turn->lag));
+}
+
 bool strike_applies(const Sim *sim, const Hit *hit) {
-    Rank a = hit->pair.a, b = hit->pair.b;
-    return hit->welds || sim->movers[a].in_pile || sim->movers[b].in_pile || is_in_zone(sim, a) ||
-           is_in_zone(sim, b);
+    return hit->welds || is_off_its_path(sim, hit->pair.a) || is_off_its_path(sim, hit->pair.b);
 }
 
 // Sets how each velocity changes, and returns the impulse.

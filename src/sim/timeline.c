@@ -23,6 +23,12 @@ bool timeline_start(Sim *sim) {
     for (uint32_t index = 0; index < sim->scenario->timeline.count; index++)
         if (!schedule(sim, index))
             return false;
+    // Thin bodies are looked at again in the first frame, when they may be moved by a hair.
+    for (size_t i = 0; i < sim->awake.count && sim->dimensions == 2; i++)
+        if (shape_least_width(sim->movers[sim->awake.items[i]].shape) == 0 &&
+            is_dynamic(sim, sim->awake.items[i]) &&
+            !ARRAY_PUSH(&sim->timeline->placed, sim->awake.items[i]))
+            return false;
     return true;
 }
 
@@ -73,7 +79,6 @@ static void act(Sim *sim, const Action *action) {
 
 void timeline_act(Sim *sim) {
     Timeline *timeline = sim->timeline;
-    timeline->placed.count = 0;
     while (!sim->failed && timeline->agenda.count > 0 &&
            timeline->agenda.items[0].opens <= (double)sim->frame) {
         uint32_t index = queue_pop(&timeline->agenda).pair.a;
@@ -82,4 +87,5 @@ void timeline_act(Sim *sim) {
     }
     if (timeline->placed.count > 0)
         inspect_placed(sim, &timeline->placed);
+    timeline->placed.count = 0;
 }

@@ -55,6 +55,15 @@ static void unthread_hits(Sim *sim) {
     }
 }
 
+// A corner that stands exactly on a seam bears nothing until a hit has found the surface there.
+static bool is_only_kicked(const Sim *sim, const Hit *hit, double rounding) {
+    if (sim->now > 0 || !sim->net)
+        return false;
+    double kick =
+        vec_dot(vec_sub(first_kick(sim, hit->pair.a), first_kick(sim, hit->pair.b)), hit->normal);
+    return kick > rounding && fabs(hit->closing - kick) <= rounding;
+}
+
 // A path is the chord of a parabola, so a body's true velocity is its path's only at mid-frame.
 // Bouncing with the true one is what keeps energy under gravity.
 static void judge(Sim *sim, Hit *hit) {
@@ -71,9 +80,11 @@ static void judge(Sim *sim, Hit *hit) {
     if (link && link->resting)
         slow |= hit->closing <= rounding + 2 * pair_fall(sim, pair) / sim->dt *
                                                (sim->scenario->bounce_threshold != UNSET);
-    hit->bounces = !slow && hit->material.restitution > 0 &&
+    bool only_kicked = is_only_kicked(sim, hit, rounding);
+    hit->bounces = !slow && !only_kicked && hit->material.restitution > 0 &&
                    (1 + hit->material.restitution) * hit->speed >= hit->closing;
-    hit->silent = link && ((link->resting && slow) || link->jammed || hit->closing <= rounding);
+    hit->silent = only_kicked ||
+                  (link && ((link->resting && slow) || link->jammed || hit->closing <= rounding));
     jam_judge(sim, hit);
     hit->bounces &= !hit->jams;
 }

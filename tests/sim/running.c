@@ -3,6 +3,7 @@
 #include "audit.h"
 #include "base/glob.h"
 #include "base/hash.h"
+#include "support/command.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

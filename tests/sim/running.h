@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "load/load.h"
 #include "sim/sim.h"
-#include "support/command.h"
+#include "support/suite.h"
 
 typedef struct {
     Contact contact;

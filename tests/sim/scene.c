@@ -152,8 +152,8 @@ void require_same_bytes(Scene *scene, const Run *finished) {
 }
 
 // What a frame may add by the rules themselves. A slow hit stops a path, whose speed is off the
-// true one by up to half a kick; and a body that is struck off its support has no weight in that
-// frame.
+// true one by up to half a kick; and a body that is struck off its support keeps its support's
+// force for that frame.
 static double lawful_gain(const Run *finished, int64_t frame, const Record **record) {
     const Scenario *scenario = finished->scenario;
     double gravity = vec_length(scenario->gravity), kick = gravity * scenario->dt, gain = 0;
@@ -165,10 +165,9 @@ static double lawful_gain(const Run *finished, int64_t frame, const Record **rec
     for (Rank rank = 0; rank < scenario->bodies.count; rank++) {
         BodyState before = state_at(finished, frame - 1, rank),
                   now = state_at(finished, frame, rank);
-        double rise =
-            greater(fabs(now.position.y - before.position.y), fabs(now.velocity.y) * scenario->dt);
+        double speed = greater(vec_length(before.velocity), vec_length(now.velocity));
         if (touched[rank] && now.type == BODY_DYNAMIC)
-            gain += scenario->bodies.items[rank].mass * (kick * kick / 8 + gravity * rise);
+            gain += scenario->bodies.items[rank].mass * (kick * kick / 8 + kick * speed);
     }
     free(touched);
     return gain;

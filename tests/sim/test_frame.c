@@ -1,5 +1,6 @@
 // The steps of a frame, its records and its limits.
 #include "running.h"
+#include "support/command.h"
 
 #include <stdio.h>
 
