@@ -198,7 +198,8 @@ static int64_t fit_strobe(Text *text, Film *film, int64_t wanted) {
     if (wanted == 0 || trails == 0)
         return 0;
     uint64_t every = (uint64_t)film->every, strobe = step_to_fit((uint64_t)wanted, every) * every;
-    strobe *= step_to_fit((uint64_t)film->frames / strobe, step_to_fit(MOST_GHOSTS, trails));
+    uint64_t ghosts_each = step_to_fit((uint64_t)film->frames, strobe);
+    strobe *= step_to_fit(ghosts_each, step_to_fit(MOST_GHOSTS, trails));
     if (strobe != (uint64_t)wanted)
         text->failed |= !film_note(film, "Ghosts are thinned to 1 frame in %" PRIu64 ".", strobe);
     return (int64_t)strobe;
