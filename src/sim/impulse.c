@@ -4,7 +4,7 @@
 // convex and friction only ever takes energy away.
 #include "sim/impulse.h"
 
-enum { MAX_ROUNDS = 24, FRICTION_ROUNDS = 12, MAX_NEWTON_STEPS = 24, MAX_LINE_STEPS = 16 };
+enum { MAX_ROUNDS = 24, FRICTION_ROUNDS = 12, MAX_NEWTON_STEPS = 24, MAX_LINE_STEPS = 64 };
 
 // The penalty, in units of the heaviest mass. It stiffens only when progress is slow, since it also
 // magnifies rounding.
