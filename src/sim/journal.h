@@ -12,6 +12,7 @@ typedef struct Journal {
     size_t foreseen_done;
     Couples last_hits; // those just before `max_hits`, to name the busiest pair
     uint64_t hits, frame_hits, jams, frame_jams, digest;
+    uint64_t overlap_warnings;
     int jammed_frames; // in a row
     Couple last_jam;
 } Journal;

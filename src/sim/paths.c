@@ -284,8 +284,13 @@ static void rebuild(Sim *sim) {
         if (i + PREFETCH_DISTANCE < cages->residents.count)
             prefetch_cage(cages, &sim->movers[cages->residents.items[i + PREFETCH_DISTANCE]]);
         note_fuzz(sim, mover);
-        if (sim->now > 0 || !keep_quickly(cages, mover, sim->current[rank], sim->next[rank],
+        if (sim->now == 0 && keep_quickly(cages, mover, sim->current[rank], sim->next[rank],
                                           (float)margin_of(sim, mover)))
+            continue;
+        // A fast body's old cage may have held its whole path, as this one does not.
+        if (!cages->for_support && is_fast(sim, rank, mover->velocity))
+            cages->fast.items[cages->fast.count++] = rank;
+        else
             keep_short_path(sim, rank);
     }
 }

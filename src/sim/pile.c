@@ -2,7 +2,14 @@
 
 #include "sim/journal.h"
 
-enum { LEAST_SUBSTEPS = 24, FIRST_SUBSTEPS = 48, MOST_SUBSTEPS = 1024, MOST_SEAMS = 12 };
+enum {
+    LEAST_SUBSTEPS = 24,
+    FIRST_SUBSTEPS = 48,
+    MOST_SUBSTEPS = 1024,
+    // Springs times substeps: up to this, a pile is made stiffer than it has to be.
+    CHEAP_WORK = 60000,
+    MOST_SEAMS = 12
+};
 
 static bool add_member(Sim *sim, Rank rank) {
     Node *node = node_of(sim, rank);
@@ -96,8 +103,11 @@ static void spread_kicks(Sim *sim) {
         beads[i].kick = vec_zero();
         if (rank == NO_RANK || !sim->movers[rank].forced || vec_is_zero(sim->net[rank]))
             continue;
-        double spread = clamp(
-            -2 * vec_dot(held, sim->net[rank]) / vec_dot(sim->net[rank], sim->net[rank]), 0, 1);
+        double spread = sim->movers[rank].held_up
+                            ? 1
+                            : clamp(-2 * vec_dot(held, sim->net[rank]) /
+                                        vec_dot(sim->net[rank], sim->net[rank]),
+                                    0, 1);
         beads[i].velocity = vec_add_scaled(beads[i].velocity, first_kick(sim, rank), -spread);
         beads[i].kick = vec_scale(sim->net[rank], spread * sim->dt);
         sim->support->nodes[rank].push = spread;
@@ -175,8 +185,11 @@ static void run_springs(Sim *sim) {
             break;
     }
     springs_finish(&piles->springs);
-    double next = clamp(substeps * clamp(sqrt(sinking.give / PILE_AIM), 0.9, 1.5), LEAST_SUBSTEPS,
-                        MOST_SUBSTEPS);
+    double needed = substeps * sqrt(sinking.give / PILE_AIM),
+           ample = substeps * sqrt(sinking.give / PILE_FINE_AIM);
+    double affordable = (double)CHEAP_WORK / (double)piles->touches.count;
+    double next = clamp(greater(needed, lesser(ample, affordable)), 0.9 * substeps, 1.5 * substeps);
+    next = clamp(next, LEAST_SUBSTEPS, MOST_SUBSTEPS);
     for (size_t i = 0; i < piles->ranks.count; i++)
         sim->movers[piles->ranks.items[i]].substeps = (uint16_t)(next + 0.5);
 }
@@ -192,7 +205,7 @@ static void mark_members(Sim *sim, bool any) {
         if (mover->in_pile)
             support->nodes[rank].push = 0;
         else
-            mover->substeps = 0;
+            mover->substeps = 0, mover->held_up = false;
     }
 }
 

@@ -105,6 +105,13 @@ void pile_finish(Sim *sim) {
         double still_to_kick = (1 - sim->support->nodes[rank].push) * (sim->dt - kick_time(sim));
         Vec velocity =
             vec_add_scaled(bead->end_velocity, acceleration_of(sim, rank), still_to_kick);
+        // A body that rattles is unloaded at the frame's end, but must not then take a whole kick.
+        Vec net = net_acceleration(sim, rank),
+            gained = vec_sub(bead->end_velocity,
+                             vec_sub(sim->movers[rank].velocity, first_kick(sim, rank)));
+        sim->movers[rank].held_up =
+            vec_dot(vec_add_scaled(gained, acceleration_of(sim, rank), still_to_kick), net) <
+            vec_dot(net, net) * sim->dt / 2;
         sim->movers[rank].velocity = vec_divide(bead->travel, sim->dt);
         turn_of(sim, rank)->lag = vec_sub(velocity, sim->movers[rank].velocity);
         if (sim->net)

@@ -8,6 +8,9 @@
 
 #include <inttypes.h>
 
+// A recurring entry may overlap in every frame, and the log has them all.
+enum { MOST_WARNINGS = 3 };
+
 typedef struct {
     Contact deepest; // of one pair of bodies
     bool known;      // as overlapped, from before
@@ -64,7 +67,7 @@ static void inspect_sensor(Sim *sim, const Pair *pair, void *unused) {
 }
 
 static void warn_of_overlaps(const Sim *sim, const Contact *first, size_t count) {
-    if (count > 0)
+    if (count > 0 && sim->journal->overlap_warnings++ < MOST_WARNINGS)
         warnings_add(&sim->options.warnings,
                      "warning: frame %" PRId64 ": \"%s\" and \"%s\" start overlapped%s; overlapped "
                      "bodies are not pushed apart, and go no deeper",

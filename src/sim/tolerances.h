@@ -37,6 +37,9 @@
 #define PILE_RETRY 0.017
 #define PILE_BARRIER 0.019
 
+// Likewise: what the solver aims at where that is cheap.
+#define PILE_FINE_AIM 0.0005
+
 // Of the narrower body's width: a pair in a pile is released only this far apart, to stop chatter.
 #define PILE_RELEASE 0.01
 
