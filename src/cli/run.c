@@ -1,29 +1,14 @@
 // collsim run: simulates a scenario and writes its log.
+#include "cli/run.h"
+
 #include "base/glob.h"
-#include "cli/destinations.h"
 #include "cli/process.h"
-#include "cli/stats.h"
 #include "cli/terminal.h"
 #include "load/save.h"
 #include "run/record.h"
 
 #include <errno.h>
 #include <unistd.h>
-
-// A slow run's log reaches its reader at least this often.
-static const double FLUSH_SECONDS = 0.1;
-
-typedef struct {
-    const Arguments *arguments;
-    Destinations destinations;
-    int threads;
-    Loaded loaded;
-    Sim *sim;
-    Pool *pool;
-    Output outputs[MAX_LOGS], saved;
-    LogWriter *writers[MAX_LOGS];
-    Stats stats;
-} Run;
 
 static void warn_of_idle_globs(const Run *run, const Warnings *warnings) {
     const Scenario *scenario = &run->loaded.scenario;
@@ -66,12 +51,13 @@ static bool start_simulation(Run *run, Error *error) {
 
 // All of them now, so that a bad path is found before the run and not after it.
 static bool open_outputs(Run *run, Error *error) {
-    if (!(run->pool = pool_create(run->threads)))
+    if (!(run->pool = pool_create(run->threads)) || !(run->pair = pool_create(2)))
         return OUT_OF_MEMORY(error);
     catch_interrupts();
     for (size_t i = 0; i < run->destinations.log_count; i++) {
         Destination *log = &run->destinations.logs[i];
         log->options.pool = run->pool;
+        log->options.cpus_busy = &run->stepping;
         if (!output_open(&run->outputs[i], log->path, error))
             return false;
         run->writers[i] =
@@ -80,63 +66,6 @@ static bool open_outputs(Run *run, Error *error) {
             return false;
     }
     return !run->destinations.save || output_open(&run->saved, run->destinations.save, error);
-}
-
-static bool write_frame(Run *run, Error *error) {
-    for (size_t i = 0; i < run->destinations.log_count; i++)
-        if (!record_frame(run->writers[i], run->sim, error))
-            return false;
-    stats_charge(&run->stats, STAGE_LOG);
-    return true;
-}
-
-// Whether somebody may be reading the log's records as they are written.
-static bool is_live(const Run *run, size_t log) {
-    return run->outputs[log].kind != OUTPUT_DRAFT && run->destinations.logs[log].options.records;
-}
-
-static bool flush_live_logs(Run *run, Error *error) {
-    for (size_t i = 0; i < run->destinations.log_count; i++)
-        if (is_live(run, i) && !log_flush(run->writers[i], error))
-            return false;
-    return true;
-}
-
-static bool logs_to_terminal(const Run *run) {
-    for (size_t i = 0; i < run->destinations.log_count; i++)
-        if (is_live(run, i) && isatty(run->outputs[i].descriptor))
-            return true;
-    return false;
-}
-
-// When a frame fails, those before it show what led there.
-static bool step(Run *run, Error *error) {
-    if (!keep_going(error) || !sim_step(run->sim, error)) {
-        Error ignored;
-        if (flush_live_logs(run, &ignored) && logs_to_terminal(run))
-            report_line("%s", "");
-        return false;
-    }
-    stats_charge(&run->stats, STAGE_STEP);
-    return true;
-}
-
-static bool simulate(Run *run, Error *error) {
-    int64_t frames = run->loaded.scenario.frames;
-    bool no_bar = arguments_has(run->arguments, "quiet") || logs_to_terminal(run);
-    Progress progress = progress_start("frames", (uint64_t)frames, no_bar);
-    double flushed = clock_seconds();
-    bool ok = write_frame(run, error);
-    for (int64_t done = 0; ok && done < frames;) {
-        ok = step(run, error) && write_frame(run, error);
-        progress_update(&progress, (uint64_t)++done);
-        if (ok && clock_seconds() - flushed > FLUSH_SECONDS) {
-            ok = flush_live_logs(run, error);
-            flushed = clock_seconds();
-        }
-    }
-    progress_clear(&progress);
-    return ok;
 }
 
 static BodyState final_state(void *sim, Rank rank) {
@@ -184,6 +113,8 @@ static void release(Run *run) {
     }
     output_discard(&run->saved);
     pool_destroy(run->pool);
+    pool_destroy(run->pair);
+    frame_copy_free(&run->copy);
     if (run->sim)
         sim_destroy(run->sim);
     loaded_free(&run->loaded);
@@ -193,7 +124,7 @@ static Status run_main(const Arguments *arguments) {
     Run run = {.arguments = arguments, .stats = stats_start(arguments_has(arguments, "stats"))};
     Error error;
     bool done = load(&run, &error) && start_simulation(&run, &error) &&
-                open_outputs(&run, &error) && simulate(&run, &error) && finish(&run, &error);
+                open_outputs(&run, &error) && run_frames(&run, &error) && finish(&run, &error);
     if (done)
         stats_report(&run.stats, run.sim);
     release(&run);

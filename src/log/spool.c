@@ -70,7 +70,8 @@ static bool add_shared(Spool *spool, const List *list, bool *bracket_due, Error 
     };
     while (rounds.first < list->count && rounds.written) {
         size_t pieces = least(ROUND_PIECES, (list->count - rounds.first - 1) / PIECE_ITEMS + 1);
-        pool_run(spool->pool, 1 + pieces, do_task, &rounds);
+        bool alone = spool->cpus_busy && atomic_load(spool->cpus_busy);
+        pool_run(alone ? NULL : spool->pool, 1 + pieces, do_task, &rounds);
         rounds.first += pieces * PIECE_ITEMS;
         Text *emptied = rounds.filled;
         rounds.filled = rounds.filling;

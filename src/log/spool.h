@@ -6,11 +6,14 @@
 #include "base/output.h"
 #include "base/pool.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     Output *output;
-    Pool *pool;   // or null
-    Text text;    // add to it freely
-    Text *pieces; // for the threads, made when first needed
+    Pool *pool;                   // or null
+    const atomic_bool *cpus_busy; // while it is true the pool is left idle; or null
+    Text text;                    // add to it freely
+    Text *pieces;                 // for the threads, made when first needed
 } Spool;
 
 typedef struct {

@@ -93,7 +93,7 @@ LogWriter *log_writer_create(const Scenario *scenario, const LogOptions *options
             .scenario = scenario,
             .options = *options,
             .style = {options->format == LOG_CSV, scenario->dimensions, options->precision},
-            .spool = {.output = output, .pool = options->pool},
+            .spool = {.output = output, .pool = options->pool, .cpus_busy = options->cpus_busy},
         };
         if (select_bodies(writer) && track_bodies(writer))
             return writer;
@@ -190,9 +190,13 @@ static bool write_header(LogWriter *writer, Error *error) {
 }
 
 // Whether the frame is one in which `every` asks for states and totals.
-static bool is_sampled(const LogWriter *writer) {
-    int64_t number = writer->frame->number, every = writer->options.every;
+static bool is_sampled(const LogWriter *writer, int64_t number) {
+    int64_t every = writer->options.every;
     return number == writer->scenario->frames || (every != EVERY_LAST && number % every == 0);
+}
+
+size_t log_states_due(const LogWriter *writer, int64_t frame) {
+    return is_sampled(writer, frame) ? writer->tracked.count : 0;
 }
 
 static bool has_records(const LogWriter *writer) {
@@ -200,7 +204,7 @@ static bool has_records(const LogWriter *writer) {
     for (size_t i = 0; logs(options, RECORD_CONTACTS) && i < writer->frame->contact_count; i++)
         if (is_wanted(writer, &writer->frame->contacts[i]))
             return true;
-    if (!is_sampled(writer))
+    if (!is_sampled(writer, writer->frame->number))
         return false;
     for (size_t i = 0; i < writer->tracked.count; i++)
         if (tracked_state(writer, i).present)
@@ -214,10 +218,10 @@ static bool write_records(LogWriter *writer, Error *error) {
         !write_list(writer, ",\"contacts\":", writer->frame->contact_count, add_contact_item,
                     error))
         return false;
-    if (logs(options, RECORD_STATES) && is_sampled(writer) &&
+    if (logs(options, RECORD_STATES) && is_sampled(writer, writer->frame->number) &&
         !write_list(writer, ",\"states\":", writer->tracked.count, add_state_item, error))
         return false;
-    if (logs(options, RECORD_TOTALS) && is_sampled(writer)) {
+    if (logs(options, RECORD_TOTALS) && is_sampled(writer, writer->frame->number)) {
         Totals totals = writer->source->totals(writer->source->context);
         add_totals(&writer->spool.text, &writer->style, stamp_of(writer), &totals);
     }

@@ -7,6 +7,8 @@
 #include "base/pool.h"
 #include "log/format.h"
 
+#include <stdatomic.h>
+
 // As `every`: states and totals in the last frame alone.
 enum { EVERY_LAST = 0 };
 
@@ -19,7 +21,8 @@ typedef struct {
     int64_t every;
     bool skip_empty;
     int precision;
-    Pool *pool; // to format large frames with; or null
+    Pool *pool;                   // to format large frames with; or null
+    const atomic_bool *cpus_busy; // while it is true the pool is left idle; or null
 } LogOptions;
 
 #define DEFAULT_LOG_OPTIONS                                                                        \
@@ -45,6 +48,9 @@ typedef struct LogWriter LogWriter;
 LogWriter *log_writer_create(const Scenario *scenario, const LogOptions *options, Output *output,
                              Error *error);
 void log_writer_destroy(LogWriter *writer);
+
+// At most how many states it will write for that frame.
+size_t log_states_due(const LogWriter *writer, int64_t frame);
 
 // Give it every frame in turn, from frame 0.
 bool log_write_frame(LogWriter *writer, const Frame *frame, const LogSource *source, Error *error);

@@ -97,6 +97,17 @@ START_TEST(a_failed_frame_leaves_those_before_it_on_standard_output) {
 }
 END_TEST
 
+// With threads, a crowd's frame is still being written when the next one fails.
+START_TEST(threads_leave_the_same_frames_after_a_failure) {
+    prepare(CROWD);
+    Outcome outcome = run_shell(
+        "for n in 1 2; do \"$COLLSIM\" s.json --log all --set max_hits=1 --threads $n >$n;"
+        "echo $?; done; grep -q states 1 && cmp 1 2");
+    ASSERT_STATUS(outcome, 0);
+    ck_assert_str_eq(outcome.out, "3\n3\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_full_device_is_reported, 0, 4);
     tcase_add_loop_test(tests, a_file_that_cannot_grow_is_not_replaced, 1, 3);
@@ -105,4 +116,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_closed_pipe_ends_the_run_quietly);
     tcase_add_loop_test(tests, a_signal_ends_the_run_as_the_shell_expects, 0, 3);
     tcase_add_test(tests, a_failed_frame_leaves_those_before_it_on_standard_output);
+    tcase_add_test(tests, threads_leave_the_same_frames_after_a_failure);
 }

@@ -30,8 +30,10 @@ lint-python:
 	mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(filter tools/%,$(PYTHON_SOURCES))
 
 # One file, as in `make lint/src/base/text.c`. clang-tidy counts the warnings that it hides in
-# system headers, so its output is shown only if it fails.
+# system headers, so its output is shown only if it fails. Its analyser gets a third of the usual
+# budget of paths for each function, which is what lets CI afford it.
+TIDY_FLAGS = $(LINT_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=75000
 lint/%: % FORCE
 	gcc $(LINT_FLAGS) -Werror -fsyntax-only $<
 	clang $(LINT_FLAGS) -Werror -fsyntax-only $<
-	said=$$(clang-tidy --quiet $< -- $(LINT_FLAGS) 2>&1) || { printf '%s\n' "$$said"; exit 1; }
+	said=$$(clang-tidy --quiet $< -- $(TIDY_FLAGS) 2>&1) || { printf '%s\n' "$$said"; exit 1; }

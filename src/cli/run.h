@@ -1,0 +1,29 @@
+// What the two halves of `collsim run` share: run.c sets it up, and run_frames.c drives it.
+#ifndef CLI_RUN_H
+#define CLI_RUN_H
+
+#include "cli/destinations.h"
+#include "cli/stats.h"
+#include "run/frame_copy.h"
+
+typedef struct {
+    const Arguments *arguments;
+    Destinations destinations;
+    int threads;
+    Loaded loaded;
+    Sim *sim;
+    Output outputs[MAX_LOGS], saved;
+    LogWriter *writers[MAX_LOGS];
+    Pool *pool; // the writers'
+    Stats stats;
+
+    // For logging one frame during the next.
+    Pool *pair;
+    FrameCopy copy;
+    atomic_bool stepping;
+} Run;
+
+// Simulates and logs every frame.
+bool run_frames(Run *run, Error *error);
+
+#endif
