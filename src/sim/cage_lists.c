@@ -37,7 +37,7 @@ static double typical_size(const Sim *sim) {
 
 static bool resize_cages(Cages *cages, size_t count) {
     return ARRAY_RESIZE(&cages->paths, count) && ARRAY_RESIZE(&cages->owners, count) &&
-           ARRAY_RESIZE(&cages->newest_couple, count);
+           ARRAY_RESIZE(&cages->newest_neighbour, count);
 }
 
 static void number_fixed_cages(Sim *sim) {
@@ -90,9 +90,9 @@ void cages_destroy(Sim *sim) {
 
     ARRAY_FREE(&cages->paths);
     ARRAY_FREE(&cages->owners);
-    ARRAY_FREE(&cages->newest_couple);
+    ARRAY_FREE(&cages->newest_neighbour);
     ARRAY_FREE(&cages->couples);
-    ARRAY_FREE(&cages->older_couples);
+    ARRAY_FREE(&cages->neighbours);
     ARRAY_FREE(&cages->residents);
     ARRAY_FREE(&cages->strays);
     ARRAY_FREE(&cages->fast);
@@ -103,14 +103,18 @@ void cages_destroy(Sim *sim) {
 
 // Puts the couples that are new at the heads of their cages' lists. Fixed cages keep none.
 static bool thread_couples(Cages *cages) {
-    size_t first = cages->older_couples.count;
-    if (!ARRAY_RESIZE(&cages->older_couples, cages->couples.count))
+    uint32_t next = (uint32_t)cages->neighbours.count;
+    if (cages->couples.count >= NONE / 2 ||
+        !ARRAY_RESIZE(&cages->neighbours, 2 * cages->couples.count))
         return false;
-    uint32_t *newest = cages->newest_couple.items;
-    for (size_t i = first; i < cages->couples.count; i++) {
-        Couple couple = cages->couples.items[i];
-        cages->older_couples.items[i] = (Couple){newest[couple.a], newest[couple.b]};
-        newest[couple.a] = newest[couple.b] = (uint32_t)i;
+    uint32_t *newest = cages->newest_neighbour.items;
+    Neighbour *neighbours = cages->neighbours.items;
+    for (size_t end = cages->neighbours.count; next < end; next += 2) {
+        Couple couple = cages->couples.items[next / 2];
+        neighbours[next] = (Neighbour){couple.b, newest[couple.a]};
+        neighbours[next + 1] = (Neighbour){couple.a, newest[couple.b]};
+        newest[couple.a] = next;
+        newest[couple.b] = next + 1;
     }
     return true;
 }
@@ -162,10 +166,10 @@ static bool couple_with_walls(Sim *sim, uint32_t first_cage) {
     return true;
 }
 
-static bool couple_level(Sim *sim, size_t index, GridSource source) {
+static bool couple_level(Sim *sim, size_t index, GridSource source, size_t most) {
     Cages *cages = sim->cages;
     size_t first = cages->couples.count;
-    if (!grid_level_couples(&cages->moving, index, &cages->couples))
+    if (!grid_level_couples(&cages->moving, index, most, &cages->couples))
         return false;
     for (size_t i = first; i < cages->couples.count; i++) {
         cages->couples.items[i].a += cages->first_moving;
@@ -174,8 +178,8 @@ static bool couple_level(Sim *sim, size_t index, GridSource source) {
     if (index + 1 == cages->moving.levels.count && cages->fixed.built_count == 0)
         return true;
     const GridLevel *level = &cages->moving.levels.items[index];
-    for (uint32_t entry = level->first_entry; entry < level->first_entry + level->entry_count;
-         entry++) {
+    for (uint32_t entry = level->first_entry;
+         entry < level->first_entry + level->entry_count && cages->couples.count <= most; entry++) {
         GridItem item = source(sim, cages->moving.names.items[entry]);
         if (!find_cages(cages, &item, index + 1, SIZE_MAX) ||
             !couple_with_found(cages, cages->first_moving + entry))
@@ -184,11 +188,11 @@ static bool couple_level(Sim *sim, size_t index, GridSource source) {
     return true;
 }
 
-bool cage_lists_rebuild(Sim *sim, GridSource source) {
+bool cage_lists_rebuild(Sim *sim, GridSource source, size_t most) {
     Cages *cages = sim->cages;
     size_t count = cages->residents.count;
-    cages->resident_count = count + cages->fast.count;
-    cages->couples.count = cages->older_couples.count = 0;
+
+    cages->couples.count = cages->neighbours.count = 0;
     if (!resize_cages(cages, cages->first_moving + count) ||
         !grid_build(&cages->moving, cages->residents.items, count, source, sim,
                     count / 4 + 2 * cages->fast.count, cages->paths.items + cages->first_moving))
@@ -198,10 +202,10 @@ bool cage_lists_rebuild(Sim *sim, GridSource source) {
         Rank rank = cages->moving.names.items[entry];
         cages->owners.items[cage] = rank;
         sim->movers[rank].cage = cage;
-        cages->newest_couple.items[cage] = NONE;
+        cages->newest_neighbour.items[cage] = NONE;
     }
     for (size_t level = 0; level < cages->moving.levels.count; level++)
-        if (!couple_level(sim, level, source))
+        if (!couple_level(sim, level, source, most))
             return false;
     return couple_with_walls(sim, cages->first_moving) && thread_couples(cages);
 }
@@ -230,7 +234,7 @@ size_t cage_lists_move(Sim *sim, Rank rank, const GridItem *item, size_t most) {
     if (!allocated(sim, grid_add(&cages->moving, rank, item) && resize_cages(cages, cage + 1)))
         return 0;
     cages->owners.items[cage] = rank;
-    cages->newest_couple.items[cage] = NONE;
+    cages->newest_neighbour.items[cage] = NONE;
     if (allocated(sim, couple_with_found(cages, cage) && couple_with_walls(sim, cage) &&
                            thread_couples(cages)))
         sim->movers[rank].cage = cage;
@@ -245,20 +249,34 @@ const Indices *cages_neighbours(Sim *sim, Rank rank) {
     if (sim->failed || cage == NONE || cage < cages->first_moving)
         return &cages->found;
     Box path = cages->paths.items[cage];
-    for (uint32_t *link = &cages->newest_couple.items[cage]; *link != NONE;) {
-        Couple couple = cages->couples.items[*link], *older = &cages->older_couples.items[*link];
-        uint32_t other = couple.a ^ couple.b ^ cage,
-                 *onward = couple.a == cage ? &older->a : &older->b;
-        if (box_is_void(&cages->paths.items[other])) {
-            *link = *onward;
-            continue;
-        }
-        if (!allocated(sim, ARRAY_PUSH(&cages->found, cages->owners.items[other])))
+    Indices *found = &cages->found;
+    size_t count = 0;
+    for (uint32_t *link = &cages->newest_neighbour.items[cage]; *link != NONE;) {
+        Neighbour *neighbour = &cages->neighbours.items[*link];
+        const Box *other = &cages->paths.items[neighbour->cage];
+        if (!allocated(sim, ARRAY_RESERVE(found, count + 1)))
             break;
-        cages->found.count -= !box_meets(&path, &cages->paths.items[other]);
-        link = onward;
+        found->items[count] = neighbour->cage;
+        count += box_meets(&path, other);
+        if (box_is_void(other))
+            *link = neighbour->older;
+        else
+            link = &neighbour->older;
     }
-    return &cages->found;
+    for (found->count = 0; found->count < count; found->count++)
+        found->items[found->count] = cages->owners.items[found->items[found->count]];
+    return found;
+}
+
+void cages_prefetch(const Sim *sim, Rank rank) {
+    const Cages *cages = sim->cages;
+    uint32_t cage = sim->movers[rank].cage;
+    if (cage == NONE || cage < cages->first_moving)
+        return;
+    __builtin_prefetch(&cages->paths.items[cage]);
+    __builtin_prefetch(&cages->moving.boxes.items[cage - cages->first_moving]);
+    if (cages->newest_neighbour.items[cage] != NONE)
+        __builtin_prefetch(&cages->neighbours.items[cages->newest_neighbour.items[cage]]);
 }
 
 static Couple in_rank_order(Rank a, Rank b) {

@@ -7,16 +7,20 @@
 // Cages are numbered: the walls of `bounds`, then the fixed grid's entries, then the moving grid's.
 enum { WALL_CAGES = 6 };
 
+typedef struct {
+    uint32_t cage, older;
+} Neighbour;
+
 typedef struct Cages {
     Grid fixed, moving;
     uint32_t first_moving;
     Box wall_boxes[WALL_CAGES];
 
-    ARRAY(Box) paths;      // by cage: the swept box; void once the cage is abandoned
-    Indices owners;        // by cage
-    Indices newest_couple; // by cage
-    Couples couples;       // of cages that meet; `a` is a moving one
-    Couples older_couples; // beside each, the next in a's list and in b's
+    ARRAY(Box) paths;            // by cage: the swept box; void once the cage is abandoned
+    Indices owners;              // by cage
+    Indices newest_neighbour;    // by cage
+    Couples couples;             // of cages that meet; `a` is a moving one
+    ARRAY(Neighbour) neighbours; // two for each couple: on a's list, and on b's
 
     double typical_size; // stands in for that of a point
     bool for_support;
@@ -25,8 +29,9 @@ typedef struct Cages {
     Couples candidates;
 } Cages;
 
-// Gives every body in `residents` a new cage, and takes away all other moving cages.
-bool cage_lists_rebuild(Sim *sim, GridSource source);
+// Gives every body in `residents` a new cage, and takes away all other moving cages. Once there
+// are more than `most` couples it may stop, and must be called again.
+bool cage_lists_rebuild(Sim *sim, GridSource source, size_t most);
 
 // Gives one body a new cage, unless it would meet more than `most` others. Returns how many it
 // meets.

@@ -22,6 +22,9 @@ const Indices *cages_sweep(Sim *sim, Rank rank);
 // here. A body that has been static from the start has none.
 const Indices *cages_neighbours(Sim *sim, Rank rank);
 
+// Starts to fetch what sweeping a body will need.
+void cages_prefetch(const Sim *sim, Rank rank);
+
 // For a body that has been put somewhere between frames.
 void cages_place(Sim *sim, Rank rank);
 void cages_remove(Sim *sim, Rank rank);

@@ -103,6 +103,21 @@ static double advance_to_hits(Sim *sim, Queue *hits) {
     return time;
 }
 
+// A hit is a chain of cache misses, so the cages of these hits and the bodies of the next are
+// fetched while these are resolved.
+static void prefetch(const Sim *sim, const Pair *present) {
+    cages_prefetch(sim, present->a);
+    cages_prefetch(sim, present->b);
+    for (int side = 0; side < 2 && sim->queue.count > 0; side++) {
+        Rank rank = side ? sim->queue.items[0].pair.b : sim->queue.items[0].pair.a;
+        __builtin_prefetch(&sim->movers[rank]);
+        __builtin_prefetch(&sim->current[rank]);
+        __builtin_prefetch(&sim->next[rank]);
+        __builtin_prefetch(&body_of(sim, rank)->traits);
+        __builtin_prefetch(&body_of(sim, rank)->mass);
+    }
+}
+
 void fly(Sim *sim) {
     Queue *hits = &sim->wave->dues;
     double last_time = -1;
@@ -114,6 +129,7 @@ void fly(Sim *sim) {
             return;
         sim->instant += time != last_time;
         sim->now = last_time = time;
+        prefetch(sim, &hits->items[0].pair);
         wave_resolve(sim);
         sweep_new_courses(sim);
     }

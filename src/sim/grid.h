@@ -77,8 +77,9 @@ static inline void grid_remove(Grid *grid, uint32_t entry) {
 bool grid_search(Grid *grid, const GridItem *item, size_t first_level, size_t enough,
                  Indices *found);
 
-// Appends, once each, the couples of built entries that meet within one level.
-bool grid_level_couples(const Grid *grid, size_t level, Couples *couples);
+// Appends, once each, the couples of built entries that meet within one level. It may stop early
+// once there are more than `enough`.
+bool grid_level_couples(const Grid *grid, size_t level, size_t enough, Couples *couples);
 
 void grid_free(Grid *grid);
 

@@ -6,6 +6,7 @@ enum {
     OCTAVES = 384,
     // A level is folded when it has more cells than this for each box.
     SPARSEST = 6,
+    MOST_DOUBLINGS = 40,
     // Enough that the strides of a folded level keep a cell's 26 neighbours apart.
     LEAST_BUCKETS = 64
 };
@@ -15,7 +16,8 @@ enum {
 #define ROW_FRACTION 0.7548776662466927
 #define LAYER_FRACTION 0.5698402909980532
 
-// A late box joins a level whose cells are between these multiples of its size.
+// A late box joins a level whose cells are between these multiples of its size, or are
+// larger but will not be crowded by it.
 #define TIGHTEST_FIT 0.7
 #define LOOSEST_FIT 6.0
 
@@ -51,6 +53,27 @@ static void choose_cells(GridLevel *level, Vec cell, int dimensions) {
     // A little over the longest box, so that rounding cannot put a neighbour two cells away.
     for (int axis = 0; axis < dimensions; axis++)
         level->per_cell.at[axis] = 0.999 / greater(cell.at[axis], 1e-50);
+}
+
+// Thin boxes that are spread out would get thin cells, of which any search crosses a great many. So
+// the shortest side of a cell is doubled, while that fills the grid and leaves it no longer than
+// twice the longest box.
+static Vec cell_for(const GridLevel *level, int dimensions) {
+    Vec cell = level->reach, extent = sides_of(&level->corners);
+    for (int doublings = 0; doublings < MOST_DOUBLINGS; doublings++) {
+        double cells = 1;
+        int shortest = 0;
+        for (int axis = 0; axis < dimensions; axis++) {
+            cells *= extent.at[axis] / cell.at[axis] + 1;
+            shortest = cell.at[axis] < cell.at[shortest] ? axis : shortest;
+        }
+        if (cells <= SPARSEST / 2.0 * level->entry_count)
+            return cell;
+        cell.at[shortest] *= 2;
+        if (!(cell.at[shortest] <= 2 * vec_largest(level->reach)))
+            break;
+    }
+    return level->reach;
 }
 
 static uint32_t power_of_two_above(double least) {
@@ -149,7 +172,7 @@ static bool lay_out_levels(Grid *grid) {
                          level->reach.x > 1e-30 && level->reach.x < 1e30;
         level->rounding = level->is_near ? rounding : vec_zero();
         level->reach = vec_add(level->reach, level->rounding);
-        choose_cells(level, level->reach, grid->dimensions);
+        choose_cells(level, cell_for(level, grid->dimensions), grid->dimensions);
         level->first_bucket = buckets;
         level->first_entry = entries;
         buckets += choose_buckets(level, grid->dimensions);
@@ -213,7 +236,8 @@ static size_t level_to_join(const Grid *grid, const GridItem *item) {
         Vec cells = vec(sides.x * level->per_cell.x, sides.y * level->per_cell.y,
                         sides.z * level->per_cell.z);
         if (level->points == item->point && vec_largest(cells) * TIGHTEST_FIT <= 1 &&
-            level->cell <= LOOSEST_FIT * vec_largest(sides))
+            (level->cell <= LOOSEST_FIT * vec_largest(sides) ||
+             level->late_count < level->entry_count))
             return i;
     }
     return grid->levels.count;

@@ -84,7 +84,7 @@ static bool search_built(const Search *search, const GridLevel *level, Cells cel
     return true;
 }
 
-static bool offer_late(const Search *search, uint32_t late) {
+static inline bool offer_late(const Search *search, uint32_t late) {
     uint32_t entry = (uint32_t)search->grid->built_count + late;
     return !box_meets(&search->box, &search->grid->boxes.items[entry]) ||
            ARRAY_PUSH(search->found, entry);
@@ -174,7 +174,7 @@ static int forward_runs(const Grid *grid, const GridLevel *level, uint32_t bucke
     return count;
 }
 
-bool grid_level_couples(const Grid *grid, size_t index, Couples *couples) {
+bool grid_level_couples(const Grid *grid, size_t index, size_t enough, Couples *couples) {
     const GridLevel *level = &grid->levels.items[index];
     const uint32_t *starts = grid->bucket_starts.items + level->first_bucket;
     for (uint32_t bucket = 0; !level->points && bucket <= level->bucket_mask; bucket++) {
@@ -186,6 +186,8 @@ bool grid_level_couples(const Grid *grid, size_t index, Couples *couples) {
         for (int run = 0; run < run_count; run++)
             most += runs[run].end - runs[run].first;
         for (uint32_t entry = starts[bucket]; entry < starts[bucket + 1]; entry++) {
+            if (couples->count > enough)
+                return true;
             if (!ARRAY_RESERVE(couples, couples->count + most))
                 return false;
             runs[0].first = entry + 1;

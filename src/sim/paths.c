@@ -20,6 +20,7 @@ enum {
     LEAST_STRAYS = 16,
     // A fast body's leg is halved if its box holds more cages, and doubled at a quarter of this.
     CROWDED_LEG = 24,
+    FITS_IN_CACHE = 16384,
     PREFETCH_DISTANCE = 16
 };
 
@@ -62,9 +63,25 @@ static inline double margin_of(const Sim *sim, const Mover *mover) {
     return sim->cages->for_support ? support_margin(sim, mover) : 0;
 }
 
+static inline double leg_duration(const Sim *sim, const Mover *mover) {
+    double doubled = mover->leg_doublings < 63 ? (double)(UINT64_C(1) << mover->leg_doublings)
+                                               : ldexp(1, mover->leg_doublings);
+    return greater(doubled * FAST * size_of(sim, mover) / vec_largest(mover->velocity),
+                   SLACK * sim->dt);
+}
+
+static inline Aabb whole_path(const Sim *sim, Rank rank, double margin) {
+    const Mover *mover = &sim->movers[rank];
+    return swept_box(sim, mover, position_at(sim, rank, sim->now),
+                     vec_scale(mover->velocity, sim->dt - sim->now), margin);
+}
+
 static GridItem roomy_cage(const void *context, Rank rank) {
     const Sim *sim = context;
     const Mover *mover = &sim->movers[rank];
+    if (mover->in_one_leg)
+        return (GridItem){whole_path(sim, rank, LEAST_MARGIN_SIZES * size_of(sim, mover)),
+                          shape_is_point(mover->shape)};
     double size = size_of(sim, mover), step = vec_largest(mover->velocity) * sim->dt;
     double most = sim->dimensions == 2 ? MOST_MARGIN_SIZES_2D : MOST_MARGIN_SIZES_3D;
     double margin = clamp(MARGIN_FRAMES * step, LEAST_MARGIN_SIZES * size, most * size);
@@ -85,11 +102,11 @@ static inline bool keep_in_cage(Cages *cages, const Mover *mover, Box path) {
 
 // The same for the commonest case, in a fraction of the time. A path that stays in its cage cannot
 // be fast or have run away, and the body's `fuzz` is enough for its slack.
-static inline bool keep_quickly(Cages *cages, const Mover *mover, Vec start, Vec end,
+static inline bool keep_quickly(Cages *cages, const Mover *mover, Vec start, Vec end, Vec half_size,
                                 float margin) {
     float fuzz = mover->fuzz + margin;
     Floats from = floats_of(start), to = floats_of(end);
-    Floats half = floats_of(mover->shape->half) + (Floats){fuzz, fuzz, fuzz, 0};
+    Floats half = floats_of(half_size) + (Floats){fuzz, fuzz, fuzz, 0};
     return keep_in_cage(cages, mover,
                         (Box){floats_min(from, to) - half, floats_max(from, to) + half});
 }
@@ -143,12 +160,11 @@ static void sweep_leg(Sim *sim, Rank rank) {
     Mover *mover = &sim->movers[rank];
     Turn *turn = turn_of(sim, rank);
     Vec start = position_at(sim, rank, sim->now);
-    double shortest = FAST * size_of(sim, mover) / vec_largest(mover->velocity);
+
     // What is crowded at any length must not keep the legs short for ever.
     size_t crowded = CROWDED_LEG + turn->legs++ / 4, met = 0;
     for (;; mover->leg_doublings--) {
-        double duration = greater(ldexp(shortest, mover->leg_doublings), SLACK * sim->dt);
-        turn->leg_end = lesser(sim->now + duration, sim->dt);
+        turn->leg_end = lesser(sim->now + leg_duration(sim, mover), sim->dt);
         Vec travel = vec_scale(mover->velocity, turn->leg_end - sim->now);
         Aabb path = swept_box(sim, mover, start, travel, 0);
         check_runaway(sim, rank, vec_add(start, travel));
@@ -179,7 +195,8 @@ const Indices *cages_sweep(Sim *sim, Rank rank) {
     Vec end = sim->next[rank] = position_at(sim, rank, sim->dt);
     if (is_fast(sim, rank, mover->velocity)) {
         sweep_leg(sim, rank);
-    } else if (!keep_quickly(sim->cages, mover, position_at(sim, rank, sim->now), end, 0)) {
+    } else if (!keep_quickly(sim->cages, mover, position_at(sim, rank, sim->now), end,
+                             mover->shape->half, 0)) {
         check_runaway(sim, rank, end);
         cages_place(sim, rank);
     }
@@ -199,10 +216,10 @@ static inline void prefetch_cage(const Cages *cages, const Mover *mover) {
     }
 }
 
-// Writes the next table and files each path. Returns how many bodies, at the head of `leaving`,
+// Writes the next table and files each path. Returns how many bodies, at the head of `strays`,
 // need a closer look.
-static inline __attribute__((always_inline)) size_t sweep_quickly(const Sim *shared,
-                                                                  bool for_support, Rank *leaving) {
+static inline __attribute__((always_inline)) size_t sweep_as(const Sim *shared, bool for_support,
+                                                             bool flat, bool prefetches) {
     // Copies, which the stores below cannot be taken to change.
     const Sim sim = *shared;
     Cages cages = *sim.cages;
@@ -210,15 +227,27 @@ static inline __attribute__((always_inline)) size_t sweep_quickly(const Sim *sha
     for (size_t i = 0; i < sim.awake.count; i++) {
         Rank rank = sim.awake.items[i];
         const Mover *mover = &sim.movers[rank];
-        if (i + PREFETCH_DISTANCE < sim.awake.count)
+        if (prefetches && i + PREFETCH_DISTANCE < sim.awake.count)
             prefetch_cage(&cages, &sim.movers[sim.awake.items[i + PREFETCH_DISTANCE]]);
-        Vec start = sim.current[rank], end = vec_add_scaled(start, mover->velocity, sim.dt);
+        Vec start = sim.current[rank], end = vec_add_scaled(start, mover->velocity, sim.dt),
+            half = mover->shape->half;
+        if (flat)
+            start.z = end.z = half.z = 0;
         sim.next[rank] = end;
-        if (!keep_quickly(&cages, mover, start, end,
+        if (!keep_quickly(&cages, mover, start, end, half,
                           for_support ? (float)support_margin(&sim, mover) : 0))
-            leaving[count++] = rank;
+            cages.strays.items[count++] = rank;
     }
     return count;
+}
+
+static size_t sweep_quickly(const Sim *sim) {
+    if (sim->cages->for_support)
+        return sweep_as(sim, true, false, true);
+    if (sim->dimensions == 3)
+        return sweep_as(sim, false, false, true);
+    return sim->awake.count > FITS_IN_CACHE ? sweep_as(sim, false, true, true)
+                                            : sweep_as(sim, false, true, false);
 }
 
 // Sweeps the bodies that stay in their cages, and lists the rest as strays or as fast.
@@ -230,9 +259,7 @@ static void sweep_within_cages(Sim *sim) {
         return;
     // Within a frame, courses no longer start from the current table.
     const Rank *leaving = sim->now > 0 ? sim->awake.items : cages->strays.items;
-    size_t count = sim->now > 0         ? sim->awake.count
-                   : cages->for_support ? sweep_quickly(sim, true, cages->strays.items)
-                                        : sweep_quickly(sim, false, cages->strays.items);
+    size_t count = sim->now > 0 ? sim->awake.count : sweep_quickly(sim);
     for (size_t i = 0; i < count; i++) {
         Rank rank = leaving[i];
         const Mover *mover = &sim->movers[rank];
@@ -274,9 +301,45 @@ static bool list_residents(Sim *sim) {
     return true;
 }
 
+// Fast bodies that need only one leg are filed with the rest, which is quicker, unless that turns
+// out to crowd them.
+static bool file_residents(Sim *sim) {
+    Cages *cages = sim->cages;
+    size_t slow = cages->residents.count, kept = 0;
+    cages->resident_count = slow + cages->fast.count;
+    for (size_t i = 0; i < cages->fast.count; i++) {
+        Mover *mover = &sim->movers[cages->fast.items[i]];
+        mover->in_one_leg = sim->now + leg_duration(sim, mover) >= sim->dt &&
+                            vec_largest(sim->next[cages->fast.items[i]]) <= RUNAWAY &&
+                            vec_largest(mover->velocity) <= RUNAWAY;
+        if (mover->in_one_leg && !ARRAY_PUSH(&cages->residents, cages->fast.items[i]))
+            return false;
+    }
+    size_t most = cages->residents.count > slow ? CROWDED_LEG * cages->residents.count : SIZE_MAX;
+    if (!cage_lists_rebuild(sim, roomy_cage, most))
+        return false;
+    bool crowded = cages->couples.count > most;
+    for (size_t i = 0; i < cages->fast.count; i++) {
+        Rank rank = cages->fast.items[i];
+        Mover *mover = &sim->movers[rank];
+        if (mover->in_one_leg && !crowded) {
+            Aabb path = whole_path(sim, rank, 0);
+            note_fuzz(sim, mover);
+            keep_in_cage(cages, mover, box_from(&path));
+        } else {
+            mover->cage = NONE;
+            cages->fast.items[kept++] = rank;
+        }
+        mover->in_one_leg = false;
+    }
+    cages->fast.count = kept;
+    cages->residents.count = slow;
+    return !crowded || cage_lists_rebuild(sim, roomy_cage, SIZE_MAX);
+}
+
 static void rebuild(Sim *sim) {
     Cages *cages = sim->cages;
-    if (!allocated(sim, list_residents(sim) && cage_lists_rebuild(sim, roomy_cage)))
+    if (!allocated(sim, list_residents(sim) && file_residents(sim)))
         return;
     for (size_t i = 0; i < cages->residents.count; i++) {
         Rank rank = cages->residents.items[i];
@@ -285,7 +348,7 @@ static void rebuild(Sim *sim) {
             prefetch_cage(cages, &sim->movers[cages->residents.items[i + PREFETCH_DISTANCE]]);
         note_fuzz(sim, mover);
         if (sim->now == 0 && keep_quickly(cages, mover, sim->current[rank], sim->next[rank],
-                                          (float)margin_of(sim, mover)))
+                                          mover->shape->half, (float)margin_of(sim, mover)))
             continue;
         // A fast body's old cage may have held its whole path, as this one does not.
         if (!cages->for_support && is_fast(sim, rank, mover->velocity))
@@ -307,17 +370,14 @@ Couples *cages_sweep_all(Sim *sim, bool for_support) {
     cages->for_support = for_support;
     cages->candidates.count = 0;
     sweep_within_cages(sim);
-    size_t moved = cages->moving.late.count + cages->strays.count;
+    size_t moved = cages->moving.late.count + cages->strays.count + cages->fast.count;
     if (!sim->failed && moved > LEAST_STRAYS + cages->resident_count / STRAYS_PER_REBUILD)
         rebuild(sim);
     else
         for (size_t i = 0; i < cages->strays.count && !sim->failed; i++)
             recage(sim, cages->strays.items[i]);
-    for (size_t i = 0; i < cages->fast.count && !sim->failed; i++) {
-        Rank rank = cages->fast.items[i];
-        sim->next[rank] = position_at(sim, rank, sim->dt);
-        sweep_leg(sim, rank);
-    }
+    for (size_t i = 0; i < cages->fast.count && !sim->failed; i++)
+        sweep_leg(sim, cages->fast.items[i]);
     if (!sim->failed)
         cage_lists_scan(sim);
     cages->for_support = false;

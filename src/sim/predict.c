@@ -100,13 +100,32 @@ static void predict_passage(Sim *sim, const Pair *pair, void *unused) {
     sensor_predict(sim, pair);
 }
 
-// Most pairs of balls are parting, or too far apart: the square of their distance is convex in
-// time, so it stays above its tangent.
+// The square of two balls' distance is a parabola in time. Most pairs are parting, or stay clear
+// even of its tangent, or of its lowest point.
 static inline bool balls_surely_miss(const Mover *a, const Mover *b, Vec offset, double time_left) {
-    double approach = vec_dot(offset, vec_sub(b->velocity, a->velocity));
-    double reach = a->shape->radius + b->shape->radius;
-    return (approach >= 0) |
-           (vec_dot(offset, offset) * (1 - 1e-9) + 2 * approach * time_left > reach * reach);
+    Vec velocity = vec_sub(b->velocity, a->velocity);
+    double approach = vec_dot(offset, velocity), reach = a->shape->radius + b->shape->radius;
+    double clearance = vec_dot(offset, offset) * (1 - 1e-9) - reach * reach;
+    return (approach >= 0) | (clearance + 2 * approach * time_left > 0) |
+           (clearance * vec_dot(velocity, velocity) > approach * approach);
+}
+
+// Whether the line of b's motion passes wide of the two bounding boxes.
+static bool boxes_surely_miss(const Sim *sim, const Pair *pair) {
+    const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
+    double from = pair_course_start(sim, pair);
+    Vec at_a = position_at(sim, pair->a, from),
+        offset = vec_sub(position_at(sim, pair->b, from), at_a);
+    Vec velocity = vec_sub(b->velocity, a->velocity), speed = vec_abs(velocity),
+        half = vec_add(a->shape->half, b->shape->half);
+    Vec scale = vec_add(vec_add(vec_abs(at_a), vec_abs(offset)),
+                        vec_add_scaled(half, vec_add(vec_abs(a->velocity), speed), sim->dt));
+    double slack = 8 * SLACK * (scale.x + scale.y + scale.z);
+    half = vec_add(half, vec(slack, slack, slack));
+    Vec wide = vec_abs(vec_cross(offset, velocity));
+    return wide.z > half.x * speed.y + half.y * speed.x ||
+           wide.x > half.y * speed.z + half.z * speed.y ||
+           wide.y > half.z * speed.x + half.x * speed.z;
 }
 
 static void predict_in_full(Sim *sim, Couple bodies) {
@@ -115,14 +134,15 @@ static void predict_in_full(Sim *sim, Couple bodies) {
     if (!a->awake && !b->awake)
         return;
     Relation relation = pair_relation(sim, pair.a, pair.b);
-    if (relation == RELATION_SOLID && a->plain && b->plain)
-        predict_hit(sim, &pair, NULL);
-    else if (relation != RELATION_NONE)
+    if (relation == RELATION_SOLID && a->plain && b->plain) {
+        if ((a->ball && b->ball) || !boxes_surely_miss(sim, &pair))
+            predict_hit(sim, &pair, NULL);
+    } else if (relation != RELATION_NONE)
         pair_visit_parts(sim, bodies, pair_course_start(sim, &pair), sim->dt, 0,
                          relation == RELATION_SOLID ? predict_hit : predict_passage, NULL);
 }
 
-static inline bool surely_misses(const Sim *sim, Couple bodies) {
+static inline __attribute__((always_inline)) bool surely_misses(const Sim *sim, Couple bodies) {
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
     if (!(a->ball & b->ball))
         return false;

@@ -26,9 +26,10 @@ typedef struct {
     bool listed : 1; // in `Sim.awake`, which drops sleepers only between frames
     bool forced : 1; // by acceleration or drag
     bool in_pile : 1;
-    bool held_up : 1; // by its pile, in the last frame
-    bool drowsy : 1;  // it will sleep when the frame ends, unless its group is disturbed
-    bool plain : 1;   // convex, solid from all sides to every layer, and no wall
+    bool in_one_leg : 1; // only while the cages are rebuilt
+    bool held_up : 1;    // by its pile, in the last frame
+    bool drowsy : 1;     // it will sleep when the frame ends, unless its group is disturbed
+    bool plain : 1;      // convex, solid from all sides to every layer, and no wall
     bool wall : 1;
     bool ball : 1; // a plain one
 } Mover;

@@ -80,7 +80,7 @@ START_TEST(a_level_lists_each_of_its_couples_once) {
         const GridLevel *level = &grid.levels.items[index];
         uint8_t times[BUILT][BUILT] = {0};
         Couples couples = {0};
-        ck_assert(grid_level_couples(&grid, index, &couples));
+        ck_assert(grid_level_couples(&grid, index, SIZE_MAX, &couples));
         for (size_t i = 0; i < couples.count; i++)
             times[couples.items[i].a][couples.items[i].b]++;
         for (uint32_t a = level->first_entry; a < level->first_entry + level->entry_count; a++)
