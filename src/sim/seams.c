@@ -52,7 +52,8 @@ static void compare_faces(const Sim *sim, Inquiry *inquiry, const Pair *pair,
 static void ask_neighbour(Sim *sim, const Pair *pair, void *context) {
     Inquiry *inquiry = context;
     Facing facing = facing_at(sim, pair, sim->now);
-    if (pair_order(pair, &inquiry->hit->pair) == 0 ||
+    const Link *link = link_find(sim, pair);
+    if (pair_order(pair, &inquiry->hit->pair) == 0 || (link && link->crushed) ||
         facing_gap(&facing).distance > 2 * facing_slack(&facing))
         return;
     if (inquiry->grazes)

@@ -147,7 +147,11 @@ static double rounding_of(const Limits *limits, const Piece *a, const Piece *b) 
 
 static void require_shallow(Run *run, const Limits *limits, Rank a, Rank b, double depth,
                             double width) {
-    const Bond *bond = bond_of(run, a, b);
+    Bond *bond = bond_of(run, a, b);
+    // A pair that is placed deeper than it was is not logged again.
+    if (bond->forgiven > 0 &&
+        (was_moved(run, limits->frame, a) || was_moved(run, limits->frame, b)))
+        bond->forgiven = INFINITY;
     depth -= bond->forgiven;
     if (bond->crushed || depth <= 0)
         return;

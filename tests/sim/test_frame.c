@@ -67,6 +67,12 @@ START_TEST(nothing_tunnels_at_any_speed) {
     ASSERT_NEAR(final(shot, "a").velocity.x, -speeds[_i] - 2, 1e-15 * speeds[_i]);
 }
 
+START_TEST(a_bullet_crosses_its_room_a_thousand_times_in_every_frame) {
+    const Run *shot = run("{'dt': 0.1, 'frames': 6, 'bounds': {'min': [-8, -1], 'max': [8, 2.75]},"
+                          " 'bodies': [{'shape': 'point', 'velocity': [160000, 0]}]}");
+    ck_assert_uint_eq(count_of(shot, EVENT_HIT, "*"), 6000);
+}
+
 START_TEST(records_go_by_time_then_wave_then_ids) {
     const Run *rows = run("{'dt': 4, 'frames': 1, 'defaults': {'radius': 0.5}, 'bodies': ["
                           "{'id': 'z', 'velocity': [1, 0]}, {'id': 'y', 'position': [2, 0]},"
@@ -231,6 +237,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, drag_gives_a_terminal_speed);
     tcase_add_test(tests, paths_that_cross_at_different_times_do_not_meet);
     tcase_add_loop_test(tests, nothing_tunnels_at_any_speed, 0, 5);
+    tcase_add_test(tests, a_bullet_crosses_its_room_a_thousand_times_in_every_frame);
     tcase_add_test(tests, records_go_by_time_then_wave_then_ids);
     tcase_add_test(tests, max_hits_names_the_frame_and_the_busiest_pair);
     tcase_add_test(tests, a_runaway_is_named);

@@ -4,8 +4,13 @@
 
 typedef struct {
     double restitution, friction, speed;
+    Vec origin; // which may make flush bodies differ by rounding
     bool falls, any_shape;
     double kinematic, special; // the chance of each such body
+    bool at_origin;
+    bool crowded;  // so that bodies start overlapped
+    bool large;    // enough for piles
+    bool lopsided; // in mass
 } Style;
 
 static Vec draw_whole(Scene *scene, int most) {
@@ -54,14 +59,16 @@ static void put_special(Scene *scene, bool is_static) {
 }
 
 static void add_body(Scene *scene, const Style *style, Vec cell) {
-    bool is_static = draw_chance(scene, 0.35);
+    bool is_static = draw_chance(scene, style->large ? 0.05 : 0.35);
+    if (style->crowded)
+        cell = vec_scale(cell, 0.75);
     bool is_kinematic = !is_static && draw_chance(scene, style->kinematic);
-    begin_body(scene, is_static ? "s" : is_kinematic ? "k" : "d", cell);
+    begin_body(scene, is_static ? "s" : is_kinematic ? "k" : "d", vec_add(style->origin, cell));
     put_round_shape(scene, style, is_static);
     if (is_static || is_kinematic)
         put(scene, "type", is_static ? "'static'" : "'kinematic'");
     else
-        put_number(scene, "mass", DRAW_FROM(scene, 1, 1, 1, 2, 10));
+        put_number(scene, "mass", DRAW_FROM(scene, 1, 1, 1, 2, style->lopsided ? 1e5 : 10));
     if (!is_static && draw_chance(scene, 0.7))
         put_vec(scene, "velocity",
                 vec_scale(draw_whole(scene, 2), is_kinematic ? 1 : style->speed));
@@ -74,16 +81,23 @@ static void add_body(Scene *scene, const Style *style, Vec cell) {
 static Scene *odd_scene(int seed, Style style) {
     Scene *scene = scene_begin(seed);
     style.restitution = DRAW_FROM(scene, 0, 0.5, 0.9, 1);
+    if (style.large)
+        style.restitution = DRAW_FROM(scene, 0, 0.3);
     style.friction = DRAW_FROM(scene, 0, 0, 0.3, 1);
     style.speed = DRAW_FROM(scene, 1, 2, 30);
     int across = scene->dimensions == 2 ? 3 + draw_below(scene, 3) : 2 + draw_below(scene, 2);
+    if (style.large)
+        across = scene->dimensions == 2 ? 12 : 5;
     int cells = across * across * (scene->dimensions == 3 ? across : 1);
     put_number(scene, "fps", DRAW_FROM(scene, 8, 10, 60));
     put_number(scene, "frames", 60);
-    put_bounds(scene, vec(-0.5, -0.5, -0.5), vec(across - 0.5, across - 0.5, across - 0.5));
+    double shift = style.at_origin ? 0 : DRAW_FROM(scene, 0, 0.1, -1.7, 1023.3);
+    style.origin = vec(shift, shift, shift);
+    put_bounds(scene, vec_sub(style.origin, vec(0.5, 0.5, 0.5)),
+               vec_add(style.origin, vec(across - 0.5, across - 0.5, across - 0.5)));
     if (style.falls)
         put_gravity(scene, 10);
-    double filled = draw(scene, 0.2, 0.7);
+    double filled = style.large ? draw(scene, 0.75, 0.95) : draw(scene, 0.2, 0.7);
     for (int cell = 0; cell < cells; cell++)
         if (cell == 0 || draw_chance(scene, filled))
             add_body(scene, &style, lattice_cell(scene, cell, across));
@@ -123,6 +137,64 @@ START_TEST(kinematic_bodies_plough_through) {
     require_same_bytes(scene, run_scene(scene));
 }
 
+START_TEST(bodies_start_inside_each_other) {
+    try_closed_scene(_i, (Style){.falls = _i & 2, .any_shape = _i & 4, .crowded = true});
+}
+
+START_TEST(masses_are_far_apart) {
+    Scene *scene = odd_scene(_i, (Style){.falls = _i & 2, .any_shape = _i & 4, .lopsided = true});
+    require_no_energy_gain(run_scene(scene));
+}
+
+START_TEST(a_crowd_of_everything) {
+    Scene *scene = odd_scene(_i, (Style){.falls = _i % 16 < 12,
+                                         .any_shape = _i & 2,
+                                         .large = true,
+                                         .special = _i & 4 ? 0.05 : 0,
+                                         .kinematic = _i & 8 ? 0.02 : 0});
+    require_same_bytes(scene, run_scene(scene));
+}
+
+static void put_entry(Scene *scene, int number) {
+    const Text *body = &scene->bodies.items[draw_below(scene, (int)scene->bodies.count)];
+    const char *id = strchr(text_string(body), ' ') + 1;
+    int length = (int)strcspn(id, ","), kind = draw_below(scene, 6);
+    Vec place = vec_scale(vec_abs(draw_whole(scene, 2)), 0.5);
+    put_number(scene, "frame", 1 + draw_below(scene, 40));
+    if (kind == 0) {
+        text_format(scene->writing, "'remove': %.*s", length, id);
+    } else if (kind == 1 || id[1] != 'd') {
+        text_format(scene->writing, "'add': {'id': 'new%d', ", number);
+        put_round_shape(scene, &(Style){.any_shape = true}, false);
+        put_vec(scene, "position", place);
+        if (draw_chance(scene, 0.3))
+            put(scene, "type", "'static'");
+        text_add(scene->writing, "}");
+    } else {
+        text_format(scene->writing, "'body': %.*s, 'until': %d, ", length, id, 41);
+        put_number(scene, "every", DRAW_FROM(scene, 1, 7, 99));
+        put_vec(scene,
+                kind == 2   ? "position"
+                : kind == 3 ? "acceleration"
+                            : "velocity",
+                kind == 2 ? place : vec_scale(draw_whole(scene, 1), 3));
+    }
+}
+
+START_TEST(the_timeline_meddles) {
+    Scene *scene = odd_scene(
+        _i, (Style){.falls = _i & 2, .any_shape = _i & 4, .special = 0.2, .at_origin = true});
+    scene->writing = &scene->settings;
+    text_add(scene->writing, "'timeline': [");
+    for (int i = 0; i < 5; i++) {
+        text_add(scene->writing, "{");
+        put_entry(scene, i);
+        text_add(scene->writing, "},\n");
+    }
+    text_add(scene->writing, "], ");
+    require_same_bytes(scene, run_scene(scene));
+}
+
 void add_tests(TCase *tests) {
     ADD_SEEDED_TEST(tests, balls_and_boxes_adrift, 24);
     ADD_SEEDED_TEST(tests, balls_and_boxes_falling, 24);
@@ -130,4 +202,8 @@ void add_tests(TCase *tests) {
     ADD_SEEDED_TEST(tests, all_shapes_falling, 24);
     ADD_SEEDED_TEST(tests, sensors_fates_and_layers, 24);
     ADD_SEEDED_TEST(tests, kinematic_bodies_plough_through, 24);
+    ADD_SEEDED_TEST(tests, bodies_start_inside_each_other, 24);
+    ADD_SEEDED_TEST(tests, masses_are_far_apart, 16);
+    ADD_SEEDED_TEST(tests, the_timeline_meddles, 24);
+    ADD_SEEDED_TEST(tests, a_crowd_of_everything, 8);
 }
