@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 
@@ -26,6 +27,12 @@
 #define ARRAY_PUSH(array, ...)                                                                     \
     (ARRAY_RESERVE(array, (array)->count + 1) &&                                                   \
      ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
+
+#define ARRAY_APPEND(array, more)                                                                  \
+    ((more)->count == 0 || (ARRAY_RESERVE(array, (array)->count + (more)->count) &&                \
+                            (memcpy((array)->items + (array)->count, (more)->items,                \
+                                    (more)->count * sizeof *(more)->items),                        \
+                             (array)->count += (more)->count, true)))
 
 #define ARRAY_FREE(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

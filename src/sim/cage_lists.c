@@ -63,6 +63,7 @@ bool cages_create(Sim *sim) {
         return false;
     cages->fixed.dimensions = cages->moving.dimensions = sim->dimensions;
     cages->typical_size = typical_size(sim);
+    cages->most_margin = 0.4;
     Indices *statics = &cages->residents;
     for (Rank rank = 0; rank < sim->body_count; rank++) {
         const Mover *mover = &sim->movers[rank];

@@ -23,6 +23,7 @@ typedef struct Cages {
     ARRAY(Neighbour) neighbours; // two for each couple: on a's list, and on b's
 
     double typical_size; // stands in for that of a point
+    double most_margin;  // in a body's sizes
     bool for_support;
     size_t resident_count; // of bodies that had a moving cage at the last rebuild
     Indices residents, strays, fast, found;

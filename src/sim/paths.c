@@ -7,9 +7,10 @@
 // size, and stands forward of it by a part of that margin.
 #define MARGIN_FRAMES 12.0
 #define LEAST_MARGIN_SIZES 0.06
-#define MOST_MARGIN_SIZES_2D 0.5
-#define MOST_MARGIN_SIZES_3D 0.35
+#define MOST_MARGIN_SIZES 4.0
 #define LEAD 0.45
+#define COUPLES_2D 2.4
+#define COUPLES_3D 6.5
 
 // Of a coordinate: more than a path can lose by being worked out in single precision.
 #define FLOAT_ROUNDING 0x1p-21
@@ -83,8 +84,9 @@ static GridItem roomy_cage(const void *context, Rank rank) {
         return (GridItem){whole_path(sim, rank, LEAST_MARGIN_SIZES * size_of(sim, mover)),
                           shape_is_point(mover->shape)};
     double size = size_of(sim, mover), step = vec_largest(mover->velocity) * sim->dt;
-    double most = sim->dimensions == 2 ? MOST_MARGIN_SIZES_2D : MOST_MARGIN_SIZES_3D;
-    double margin = clamp(MARGIN_FRAMES * step, LEAST_MARGIN_SIZES * size, most * size);
+
+    double margin =
+        clamp(MARGIN_FRAMES * step, LEAST_MARGIN_SIZES * size, sim->cages->most_margin * size);
     Vec start = position_at(sim, rank, sim->now), travel = short_travel(sim, mover);
     if (step > 0)
         start = vec_add_scaled(start, mover->velocity, LEAD * margin * sim->dt / step);
@@ -337,10 +339,22 @@ static bool file_residents(Sim *sim) {
     return !crowded || cage_lists_rebuild(sim, roomy_cage, SIZE_MAX);
 }
 
+// Wide margins make rebuilds rare, and lists long. This keeps a cage's couples near the number at
+// which the two cost the same.
+static void adapt_margin(Sim *sim) {
+    Cages *cages = sim->cages;
+    double wanted =
+        (sim->dimensions == 2 ? COUPLES_2D : COUPLES_3D) * (double)cages->resident_count;
+    double factor = sqrt(wanted / ((double)cages->couples.count + 1));
+    cages->most_margin = clamp(cages->most_margin * clamp(factor, 0.7, 1.4), 3 * LEAST_MARGIN_SIZES,
+                               MOST_MARGIN_SIZES);
+}
+
 static void rebuild(Sim *sim) {
     Cages *cages = sim->cages;
     if (!allocated(sim, list_residents(sim) && file_residents(sim)))
         return;
+    adapt_margin(sim);
     for (size_t i = 0; i < cages->residents.count; i++) {
         Rank rank = cages->residents.items[i];
         Mover *mover = &sim->movers[rank];

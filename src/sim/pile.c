@@ -11,8 +11,8 @@ enum {
     MOST_SEAMS = 12
 };
 
-static bool add_member(Sim *sim, Rank rank) {
-    Node *node = node_of(sim, rank);
+static inline bool add_member(Sim *sim, Rank rank) {
+    Node *node = &sim->support->nodes[rank];
     if (!is_dynamic(sim, rank) || node->bead != NONE)
         return true;
     node->bead = (uint32_t)sim->piles->ranks.count;
@@ -22,28 +22,34 @@ static bool add_member(Sim *sim, Rank rank) {
     return ARRAY_PUSH(&sim->piles->ranks, rank) && ARRAY_PUSH(&sim->piles->springs.beads, bead);
 }
 
-static bool find_bead(Sim *sim, Rank rank, Rank partner, uint32_t *index) {
+// Each spring on a body that cannot be pushed has an anchor of its own.
+static bool add_anchor(Sim *sim, const Touch *touch, Spring *spring) {
     Springs *springs = &sim->piles->springs;
-    *index =
-        is_dynamic(sim, rank) ? sim->support->nodes[rank].bead : (uint32_t)springs->beads.count;
-    return is_dynamic(sim, rank) ||
-           ARRAY_PUSH(&springs->beads, (Bead){.position = sim->current[partner],
-                                              .velocity = sim->movers[rank].velocity});
+    Rank owner = touch_owner(sim, touch);
+    spring->a = spring->b = (uint32_t)springs->beads.count;
+    Bead anchor = {.position = sim->current[owner],
+                   .velocity = sim->movers[pair_other(&touch->pair, owner)].velocity};
+    return ARRAY_PUSH(&springs->beads, anchor);
 }
 
-static bool add_spring(Sim *sim, const Touch *touch) {
-    const Pair *pair = &touch->pair;
-    const Link *link = link_at(sim, touch->link);
-    Spring spring = {.normal = touch->normal,
-                     .gap = touch->gap,
-                     .friction = pair_material(sim, pair->a, pair->b).friction};
-    if (link && !touch->near) {
-        spring.load = link->load;
-        spring.grip = link->grip;
+static void describe_springs(Sim *sim, Share share, void *unused) {
+    (void)unused;
+    for (size_t i = share.first; i < share.end; i++) {
+        const Touch *touch = &sim->support->touches.items[sim->piles->touches.items[i]];
+        const Pair *pair = &touch->pair;
+        const Link *link = touch->near ? NULL : link_at(sim, touch->link);
+        Spring *spring = &sim->piles->springs.springs.items[i];
+        if (is_dynamic(sim, pair->a))
+            spring->a = sim->support->nodes[pair->a].bead;
+        if (is_dynamic(sim, pair->b))
+            spring->b = sim->support->nodes[pair->b].bead;
+        spring->normal = touch->normal;
+        spring->gap = touch->gap;
+        spring->width = pair_width(sim, pair);
+        spring->friction = pair_material(sim, pair->a, pair->b).friction;
+        spring->load = link ? link->load : 0;
+        spring->grip = link ? link->grip : vec_zero();
     }
-    return find_bead(sim, pair->a, pair->b, &spring.a) &&
-           find_bead(sim, pair->b, pair->a, &spring.b) &&
-           ARRAY_PUSH(&sim->piles->springs.springs, spring);
 }
 
 // A body that has sunk a little into one tile would meet the side of the next. So an obstacle that
@@ -64,15 +70,16 @@ static void bury(Sim *sim, Touch *touch, const Touch *cover, Rank rank) {
     }
 }
 
-static void bury_seams(Sim *sim) {
-    const Piles *piles = sim->piles;
+static bool anchor_obstacles(Sim *sim) {
+    Piles *piles = sim->piles;
     Touch *touches = sim->support->touches.items;
     for (size_t i = 0; i < piles->ranks.count; i++)
         sim->support->nodes[piles->ranks.items[i]].first_touch = NONE;
-    for (size_t i = 0; i < piles->touches.count; i++) {
-        Touch *touch = &touches[piles->touches.items[i]];
-        if (is_dynamic(sim, touch->pair.a) && is_dynamic(sim, touch->pair.b))
-            continue;
+    for (size_t i = 0; i < piles->anchored.count; i++) {
+        uint32_t index = piles->touches.items[piles->anchored.items[i]];
+        Touch *touch = &touches[index];
+        if (!add_anchor(sim, touch, &piles->springs.springs.items[piles->anchored.items[i]]))
+            return false;
         Rank rank = touch_owner(sim, touch);
         Node *node = &sim->support->nodes[rank];
         int compared = 0;
@@ -82,8 +89,9 @@ static void bury_seams(Sim *sim) {
             bury(sim, &touches[other], touch, rank);
         }
         touch->next = node->first_touch;
-        node->first_touch = piles->touches.items[i];
+        node->first_touch = index;
     }
+    return true;
 }
 
 // A body that something holds up takes its kick little by little, as its support does. A free one
@@ -123,15 +131,18 @@ static bool set_out(Sim *sim, const Node *group) {
     springs->portable = sim->options.portable;
     springs->pool = sim->pool;
     piles->ranks.count = piles->touches.count = springs->beads.count = springs->springs.count = 0;
-    for (uint32_t i = group->first_touch; i != NONE; i = touches[i].next)
-        if ((is_dynamic(sim, touches[i].pair.a) && !add_member(sim, touches[i].pair.a)) ||
-            (is_dynamic(sim, touches[i].pair.b) && !add_member(sim, touches[i].pair.b)) ||
+    piles->anchored.count = 0;
+    for (uint32_t i = group->first_touch; i != NONE; i = touches[i].next) {
+        const Pair *pair = &touches[i].pair;
+        bool anchored = !is_dynamic(sim, pair->a) || !is_dynamic(sim, pair->b);
+        if (!add_member(sim, pair->a) || !add_member(sim, pair->b) ||
+            (anchored && !ARRAY_PUSH(&piles->anchored, (uint32_t)piles->touches.count)) ||
             !ARRAY_PUSH(&piles->touches, i))
             return false;
-    bury_seams(sim);
-    for (size_t i = 0; i < piles->touches.count; i++)
-        if (!add_spring(sim, &touches[piles->touches.items[i]]))
-            return false;
+    }
+    if (!ARRAY_RESIZE(&springs->springs, piles->touches.count) || !anchor_obstacles(sim))
+        return false;
+    share_loop(sim, piles->touches.count, describe_springs, NULL);
     spread_kicks(sim);
     return springs_arrange(springs);
 }
@@ -142,20 +153,17 @@ typedef struct {
     double give;    // the most that a pair gave in this frame, or gives under its load
 } Sinking;
 
-static Sinking measure_sinking(const Sim *sim) {
+static void measure_share(Sim *sim, Share share, void *sinkings) {
     const Springs *springs = &sim->piles->springs;
     Sinking sinking = {0, 0};
-    for (size_t i = 0; i < springs->springs.count; i++) {
+    for (size_t i = share.first; i < share.end; i++) {
         const Spring *spring = &springs->springs.items[i];
         double opened = vec_dot(
             vec_sub(springs->beads.items[spring->b].travel, springs->beads.items[spring->a].travel),
             spring->normal);
         double depth = -(spring->gap + opened);
-        if (depth <= 0)
-            continue;
-        double width =
-            pair_width(sim, &sim->support->touches.items[sim->piles->touches.items[i]].pair);
-        if (width == 0)
+        double width = spring->width;
+        if (depth <= 0 || width == 0)
             continue;
         if (opened < 0)
             sinking.deepest = greater(sinking.deepest, depth / width);
@@ -163,7 +171,16 @@ static Sinking measure_sinking(const Sim *sim) {
             greater(sinking.give,
                     lesser(depth, springs_give(springs, spring, spring->load) - opened) / width);
     }
-    return sinking;
+    ((Sinking *)sinkings)[share.number] = sinking;
+}
+
+static Sinking measure_sinking(Sim *sim) {
+    Sinking sinkings[MOST_SHARES], worst = {0, 0};
+    for (size_t i = share_loop(sim, sim->piles->springs.springs.count, measure_share, sinkings);
+         i-- > 0;)
+        worst = (Sinking){greater(worst.deepest, sinkings[i].deepest),
+                          greater(worst.give, sinkings[i].give)};
+    return worst;
 }
 
 // Springs stiffen as the square of the number of substeps. A pile remembers how many it needed.
@@ -222,6 +239,7 @@ void piles_move(Sim *sim, bool any) {
         return;
     for (uint32_t i = (uint32_t)support->touches.count; i-- > 0;) {
         Touch *touch = &support->touches.items[i];
+        touch->piled = sim->movers[touch->pair.a].in_pile || sim->movers[touch->pair.b].in_pile;
         if (is_inside(sim, touch->pair.a) && is_inside(sim, touch->pair.b)) {
             Node *group = group_root(sim, touch_owner(sim, touch));
             touch->next = group->first_touch;
@@ -243,5 +261,6 @@ void piles_free(Piles *piles) {
     springs_free(&piles->springs);
     ARRAY_FREE(&piles->ranks);
     ARRAY_FREE(&piles->touches);
+    ARRAY_FREE(&piles->anchored);
     ARRAY_FREE(&piles->met);
 }

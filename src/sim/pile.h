@@ -9,9 +9,10 @@
 
 typedef struct Piles {
     Springs springs;
-    Indices ranks;   // of the pile in hand, by bead; anchors come after them
-    Indices touches; // of the pile in hand, by spring
-    Couples met;     // see pile_reach.c
+    Indices ranks;    // of the pile in hand, by bead; anchors come after them
+    Indices touches;  // of the pile in hand, by spring
+    Indices anchored; // the springs on bodies that cannot be pushed
+    Couples met;      // see pile_reach.c
 } Piles;
 
 // Moves every group whose node says that it is a pile, and sets `in_pile` on the awake bodies.

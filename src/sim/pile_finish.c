@@ -59,6 +59,20 @@ static void finish_spring(Sim *sim, const Touch *touch, const Spring *spring, bo
     link->clumped |= link->load > 0 || spring->gap < 0;
 }
 
+// Most springs have a link already and no hit to report, and those touch nothing of each other's.
+static bool is_routine(const Touch *touch) {
+    return touch->lasting && !touch->struck;
+}
+
+static void finish_routine_springs(Sim *sim, Share share, void *has_weight) {
+    const Piles *piles = sim->piles;
+    for (size_t i = share.first; i < share.end; i++) {
+        const Touch *touch = &sim->support->touches.items[piles->touches.items[i]];
+        if (is_routine(touch))
+            finish_spring(sim, touch, &piles->springs.springs.items[i], *(const bool *)has_weight);
+    }
+}
+
 static bool is_still(const Sim *sim, Rank rank, const Bead *bead) {
     double acceleration = vec_length(acceleration_of(sim, rank)),
            width = shape_least_width(sim->movers[rank].shape);
@@ -93,9 +107,12 @@ void pile_finish(Sim *sim) {
     bool has_weight = false;
     for (size_t i = 0; i < piles->ranks.count && !has_weight; i++)
         has_weight = !vec_is_zero(acceleration_of(sim, piles->ranks.items[i]));
-    for (size_t i = 0; i < piles->touches.count; i++)
-        finish_spring(sim, &sim->support->touches.items[piles->touches.items[i]],
-                      &piles->springs.springs.items[i], has_weight);
+    share_loop(sim, piles->touches.count, finish_routine_springs, &has_weight);
+    for (size_t i = 0; i < piles->touches.count; i++) {
+        const Touch *touch = &sim->support->touches.items[piles->touches.items[i]];
+        if (!is_routine(touch))
+            finish_spring(sim, touch, &piles->springs.springs.items[i], has_weight);
+    }
     watch_for_sleep(sim);
 
     for (size_t i = 0; i < piles->ranks.count; i++) {

@@ -1,6 +1,7 @@
 #include "sim/predict.h"
 
 #include "sim/sensor.h"
+#include "sim/share.h"
 
 static Meeting sweep_from(const Sim *sim, const Pair *pair, const Facing *facing, double from) {
     double speed = greater(vec_largest(sim->movers[pair->a].velocity),
@@ -25,21 +26,28 @@ static void queue_hit(Sim *sim, Due *due, double time, double closing, double sl
 }
 
 // Within a pile the solver lets bodies sink a little, and only a barrier below that is a hit.
-static void predict_barrier(Sim *sim, const Link *link) {
+// Returns when it is reached, or infinity.
+static double barrier_time(const Sim *sim, const Link *link, double *slack) {
     const Pair *pair = &link->pair;
     double closing = -vec_dot(pair_velocity(sim, pair), link->normal);
     if (closing <= 0)
-        return;
+        return INFINITY;
     double from = pair_course_start(sim, pair);
     Facing facing = facing_at(sim, pair, from);
-    double skin = facing_skin(&facing, link->normal), slack = facing_slack(&facing);
+    double skin = facing_skin(&facing, link->normal);
     double barrier = link->floor + skin - (skin > 0 ? 0 : PILE_BARRIER * pair_width(sim, pair));
     double room = greater(facing_gap_along(&facing, link->normal) - barrier, 0);
-    if (closing * (sim->dt - from) <= room + slack / 8)
+    *slack = facing_slack(&facing);
+    return closing * (sim->dt - from) <= room + *slack / 8 ? INFINITY : from + room / closing;
+}
+
+static void predict_barrier(Sim *sim, const Link *link) {
+    double slack = 0, time = barrier_time(sim, link, &slack);
+    if (time == INFINITY)
         return;
-    Due due = due_for(sim, pair, DUE_HIT);
+    Due due = due_for(sim, &link->pair, DUE_HIT);
     due.normal = link->normal;
-    queue_hit(sim, &due, from + room / closing, closing, slack);
+    queue_hit(sim, &due, time, -vec_dot(pair_velocity(sim, &link->pair), link->normal), slack);
 }
 
 // Whether a meeting may be left for a later frame, because the pair will still be flush at the end
@@ -162,15 +170,44 @@ void predict(Sim *sim, Rank first, Rank second) {
         predict_in_full(sim, bodies);
 }
 
-// In two passes, so that the first has no branch to mispredict and can fetch far ahead.
-void predict_couples(Sim *sim, Couples *couples) {
-    Couple *items = couples->items;
-    size_t kept = 0;
-    for (size_t i = 0, count = couples->count; i < count; i++) {
-        Couple bodies = items[kept] = items[i];
+static bool stays_above_barrier(const Sim *sim, Couple bodies) {
+    const Link *link = sim->movers[bodies.a].plain && sim->movers[bodies.b].plain
+                           ? link_find(sim, &(Pair){bodies.a, bodies.b, 0, 0})
+                           : NULL;
+    double slack;
+    return link && link_is_in_pile(sim, link) && barrier_time(sim, link, &slack) == INFINITY;
+}
+
+typedef struct {
+    Couple *couples;
+    Share kept[MOST_SHARES];
+} Sieve;
+
+static void sift(Sim *sim, Share share, void *context) {
+    Sieve *sieve = context;
+    Couple *couples = sieve->couples;
+    size_t kept = share.first;
+    for (size_t i = share.first; i < share.end; i++) {
+        Couple bodies = couples[kept] = couples[i];
         kept += !surely_misses(sim, bodies);
     }
+    share.end = kept;
+    if (sim->has_piles) {
+        share.end = share.first;
+        for (size_t i = share.first; i < kept; i++)
+            if (!stays_above_barrier(sim, couples[i]))
+                couples[share.end++] = couples[i];
+    }
+    sieve->kept[share.number] = share;
+}
+
+// Most couples come to nothing, and those can be sifted out on any thread.
+void predict_couples(Sim *sim, Couples *couples) {
+    Sieve sieve;
+    sieve.couples = couples->items;
+    size_t shares = share_loop(sim, couples->count, sift, &sieve);
     sim->phases[PHASE_NARROW].count += couples->count;
-    for (size_t i = 0; i < kept; i++)
-        predict_in_full(sim, items[i]);
+    for (const Share *kept = sieve.kept; kept < sieve.kept + shares; kept++)
+        for (size_t i = kept->first; i < kept->end; i++)
+            predict_in_full(sim, couples->items[i]);
 }

@@ -2,6 +2,7 @@
 
 #include "sim/cages.h"
 #include "sim/journal.h"
+#include "sim/share.h"
 #include "sim/sort.h"
 
 // How far apart a pair may be and still count as touching.
@@ -65,6 +66,12 @@ static bool is_about_to_lean(const Sim *sim, const Link *link, Vec normal) {
            vec_dot(pull, normal) * sim->dt * sim->dt > LEAST_LOAD * pair_fall(sim, &link->pair);
 }
 
+static void begin_afresh(Link *link) {
+    link->landed = link->jammed = link->leans = link->rattles = false;
+    link->asked_at = 0;
+    link->press = 0;
+}
+
 static void review_link(Sim *sim, Link *link) {
     const Pair *pair = &link->pair;
     Facing facing = facing_at(sim, pair, sim->now);
@@ -102,9 +109,7 @@ static void review_link(Sim *sim, Link *link) {
     link->crushed &=
         sunken &&
         vec_dot(sim->movers[driver].velocity, link->normal) * (driver == pair->a ? 1 : -1) > 0;
-    link->landed = link->jammed = link->leans = link->rattles = false;
-    link->asked_at = 0;
-    link->press = 0;
+    begin_afresh(link);
     sim->has_clumps |= link->clumped;
 }
 
@@ -212,20 +217,50 @@ static void log_verdicts(Sim *sim) {
     rests->verdicts.count = 0;
 }
 
+static bool is_due_for_review(const Sim *sim, const Link *link) {
+    return link->used && !link->sensor &&
+           (sim->movers[link->pair.a].listed || sim->movers[link->pair.b].listed);
+}
+
+// Most of a pile's links go on resting, which changes nothing but themselves.
+static bool rests_on(const Sim *sim, const Link *link) {
+    const Mover *a = &sim->movers[link->pair.a], *b = &sim->movers[link->pair.b];
+    if (!link->resting || link->crushed || link->overlap_logged || link->floor < 0 || !a->plain ||
+        !b->plain || !(a->in_pile || b->in_pile))
+        return false;
+    Facing facing = facing_at(sim, &link->pair, sim->now);
+    return facing_gap(&facing).distance <= 0;
+}
+
+// Marks the links that need a review in full as visited.
+static void review_routine_links(Sim *sim, Share share, void *unused) {
+    (void)unused;
+    for (size_t i = share.first; i < share.end; i++) {
+        Link *link = &sim->links->all.items[i];
+        if (!is_due_for_review(sim, link))
+            continue;
+        if (sim->has_piles && !wants_presses(sim) && rests_on(sim, link))
+            begin_afresh(link);
+        else
+            link->visited = true;
+    }
+}
+
 // With at least one link in this many to review, reading them all beats walking the bodies' lists.
 enum { MOSTLY_AWAKE = 8 };
 
 void rest_review(Sim *sim) {
     Links *links = sim->links;
-    sim->has_clumps = false;
+    sim->has_clumps = sim->has_piles;
     if (links->count > 0 && wants_presses(sim))
         report_sleeping_presses(sim);
     if (links->all.count <= MOSTLY_AWAKE * sim->awake.count) {
-        for (Link *link = links->all.items;
-             links->count > 0 && link < links->all.items + links->all.count; link++)
-            if (link->used && !link->sensor &&
-                (sim->movers[link->pair.a].listed || sim->movers[link->pair.b].listed))
-                review_link(sim, link);
+        share_loop(sim, links->all.count, review_routine_links, NULL);
+        for (size_t i = 0; i < links->all.count; i++)
+            if (links->all.items[i].visited) {
+                links->all.items[i].visited = false;
+                review_link(sim, &links->all.items[i]);
+            }
     } else {
         for (size_t i = 0; i < sim->awake.count; i++) {
             Rank rank = sim->awake.items[i];

@@ -4,14 +4,29 @@
 #include "sim/life.h"
 #include "sim/predict.h"
 
+// Distance is convex in time: a pair that ends the frame inside has not left, and one that stays
+// outside its tangent does not enter.
+static bool surely_stays(const Facing *facing, Vec travel, bool inside) {
+    Placement placement = facing->placement;
+    if (inside)
+        placement.offset = vec_add(placement.offset, travel);
+    Gap gap = gap_between(&placement);
+    double doubt = 4 * placement.slack + CRAMPED * vec_largest(travel);
+    return inside ? gap.distance < -doubt
+                  : gap.distance + lesser(vec_dot(travel, gap.normal), 0) > doubt;
+}
+
 // Like a hit's, the prediction depends on the two courses alone, and not on when it is asked for.
 void sensor_predict(Sim *sim, const Pair *pair) {
     double from = pair_course_start(sim, pair);
     Facing facing = facing_at(sim, pair, from);
     Vec velocity = pair_velocity(sim, pair);
+    bool inside = link_find(sim, pair) != NULL;
+    if (surely_stays(&facing, vec_scale(velocity, sim->dt - from), inside))
+        return;
     Passage way = passage(&facing.placement, velocity);
     double slack = facing_slack(&facing);
-    Due due = due_for(sim, pair, link_find(sim, pair) ? DUE_EXIT : DUE_ENTER);
+    Due due = due_for(sim, pair, inside ? DUE_EXIT : DUE_ENTER);
     double after = 0;
     if (due.kind == DUE_EXIT) {
         after = way.exists ? greater(way.exit, 0) : 0;

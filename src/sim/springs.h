@@ -19,6 +19,7 @@ typedef struct {
     uint32_t a, b;
     Vec normal;
     double gap;
+    double width; // against which the caller judges its depth
     double friction;
     double load; // the normal force, and
     Vec grip;    // friction's on b: as the last frame left them, and then as this one does

@@ -46,7 +46,7 @@ static void activate(Sim *sim, Touch *touch) {
     if (is_dynamic(sim, touch->pair.a) && is_dynamic(sim, touch->pair.b))
         join_groups(sim, touch->pair.a, touch->pair.b);
     Node *group = group_root(sim, touch_owner(sim, touch));
-    group->unsolved |= falls_short(sim, touch);
+    group->unsolved = group->unsolved || falls_short(sim, touch);
     group->lasting |= touch->lasting;
 }
 
@@ -113,10 +113,8 @@ static void solve_group(Sim *sim, Node *group) {
     group->unsolved = false;
 }
 
-static bool is_exact(Sim *sim, const Touch *touch) {
-    const Pair *pair = &touch->pair;
-    return !touch->struck && !touch->near && !sim->movers[pair->a].in_pile &&
-           !sim->movers[pair->b].in_pile;
+static bool is_exact(const Touch *touch) {
+    return !touch->struck && !touch->near && !touch->piled;
 }
 
 static void solve_groups(Sim *sim) {
@@ -125,7 +123,7 @@ static void solve_groups(Sim *sim) {
         support->nodes[support->members.items[i]].first_touch = NONE;
     for (uint32_t i = (uint32_t)support->touches.count; i-- > 0;) {
         Touch *touch = &support->touches.items[i];
-        if (touch->active && is_exact(sim, touch)) {
+        if (touch->active && is_exact(touch)) {
             Node *group = group_root(sim, touch_owner(sim, touch));
             touch->next = group->first_touch;
             group->first_touch = i;
@@ -142,7 +140,7 @@ static bool activate_pushed(Sim *sim) {
     bool any = false;
     for (size_t i = 0; i < sim->support->touches.count; i++) {
         Touch *touch = &sim->support->touches.items[i];
-        if (!touch->active && is_exact(sim, touch) && falls_short(sim, touch)) {
+        if (!touch->active && is_exact(touch) && falls_short(sim, touch)) {
             activate(sim, touch);
             any = true;
         }
@@ -180,7 +178,7 @@ static void finish_groups(Sim *sim) {
     Support *support = sim->support;
     for (size_t i = 0; i < support->touches.count; i++) {
         const Touch *touch = &support->touches.items[i];
-        if (!touch->active || !is_exact(sim, touch))
+        if (!touch->active || !is_exact(touch))
             continue;
         remember_load(sim, touch);
         if (!is_still(sim, touch->pair.a) || !is_still(sim, touch->pair.b))
@@ -239,6 +237,11 @@ void support_bodies(Sim *sim, bool after_move) {
 }
 
 void support_free(Support *support) {
+    for (Finds *finds = support->finds; finds < support->finds + MOST_SHARES; finds++) {
+        ARRAY_FREE(&finds->touches);
+        ARRAY_FREE(&finds->apart);
+        ARRAY_FREE(&finds->sleepers);
+    }
     free(support->nodes);
     ARRAY_FREE(&support->members);
     ARRAY_FREE(&support->touches);

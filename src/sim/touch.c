@@ -98,13 +98,6 @@ static bool is_sleeper(const Sim *sim, Rank rank) {
     return is_dynamic(sim, rank) && !sim->movers[rank].awake;
 }
 
-static void wake_sleepers(Sim *sim, const Pair *pair) {
-    if (is_sleeper(sim, pair->a))
-        wake(sim, pair->a);
-    if (is_sleeper(sim, pair->b))
-        wake(sim, pair->b);
-}
-
 // A pile must be awake before it is struck, and so must what an awake pile may push.
 static bool disturbs_pile(const Sim *sim, const Pair *pair, Gap gap) {
     const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
@@ -115,21 +108,23 @@ static bool disturbs_pile(const Sim *sim, const Pair *pair, Gap gap) {
            gap.distance + vec_dot(pair_velocity(sim, pair), gap.normal) * sim->dt < margin;
 }
 
-static void inspect_parts(Sim *sim, const Pair *pair, void *any_apart) {
+static void inspect_parts(Sim *sim, const Pair *pair, void *context) {
+    Finds *finds = context;
     const Link *link = link_find(sim, pair);
     if (link && link->crushed)
         return;
     Facing facing = facing_at(sim, pair, 0);
     Gap gap;
     bool touches = lasting_gap(sim, pair, &facing, link, &gap);
-    Touch touch = touches ? touch_of(sim, pair, &facing, link, gap) : (Touch){.active = false};
     if (is_sleeper(sim, pair->a) || is_sleeper(sim, pair->b)) {
-        if (touch.active || disturbs_pile(sim, pair, gap))
-            wake_sleepers(sim, pair);
+        if ((touches && touch_of(sim, pair, &facing, link, gap).active) ||
+            disturbs_pile(sim, pair, gap))
+            finds->failed |=
+                !ARRAY_PUSH(&finds->sleepers, is_sleeper(sim, pair->a) ? pair->a : pair->b);
     } else if (touches) {
-        allocated(sim, ARRAY_PUSH(&sim->support->touches, touch));
+        finds->failed |= !ARRAY_PUSH(&finds->touches, touch_of(sim, pair, &facing, link, gap));
     } else {
-        *(bool *)any_apart = true;
+        finds->any_apart = true;
     }
 }
 
@@ -143,23 +138,48 @@ static bool balls_surely_apart(const Sim *sim, Couple bodies) {
     return vec_dot(offset, offset) > reach * reach;
 }
 
-static void inspect_couple(Sim *sim, Couple bodies) {
+static void inspect_couple(Sim *sim, Couple bodies, Finds *finds) {
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
     // A pile takes its whole kick at once, so it has no part in the second half.
     if ((!a->awake && !b->awake) || (sim->support->after_move && (a->in_pile || b->in_pile)) ||
         pair_relation(sim, bodies.a, bodies.b) != RELATION_SOLID)
         return;
-    bool apart = balls_surely_apart(sim, bodies);
-    if (!apart) {
+    finds->any_apart = balls_surely_apart(sim, bodies);
+    if (!finds->any_apart) {
         bool has_parts = a->shape->kind == SHAPE_POLYLINE || b->shape->kind == SHAPE_POLYLINE;
         pair_visit_parts(
             sim, bodies, 0, 0,
             has_parts ? RESTING_GAP * pair_width(sim, &(Pair){bodies.a, bodies.b, 0, 0}) : 0,
-            inspect_parts, &apart);
-        apart |= has_parts;
+            inspect_parts, finds);
+        finds->any_apart |= has_parts;
     }
-    if (apart)
-        allocated(sim, ARRAY_PUSH(&sim->support->apart, bodies));
+    if (finds->any_apart)
+        finds->failed |= !ARRAY_PUSH(&finds->apart, bodies);
+}
+
+static void inspect_share(Sim *sim, Share share, void *candidates) {
+    // A copy, so that the threads do not write side by side.
+    Finds finds = sim->support->finds[share.number];
+    finds.touches.count = finds.apart.count = finds.sleepers.count = 0;
+    for (size_t i = share.first; i < share.end; i++)
+        inspect_couple(sim, ((const Couples *)candidates)->items[i], &finds);
+    sim->support->finds[share.number] = finds;
+}
+
+static bool collect(Sim *sim, size_t shares) {
+    Support *support = sim->support;
+    // The first share's touches need no copying.
+    Touches emptied = support->touches;
+    support->touches = support->finds[0].touches;
+    support->finds[0].touches = emptied;
+    for (const Finds *finds = support->finds; finds < support->finds + shares; finds++) {
+        if (finds->failed || !ARRAY_APPEND(&support->touches, &finds->touches) ||
+            !ARRAY_APPEND(&support->apart, &finds->apart))
+            return false;
+        for (size_t i = 0; i < finds->sleepers.count; i++)
+            wake(sim, finds->sleepers.items[i]);
+    }
+    return true;
 }
 
 void find_touches(Sim *sim) {
@@ -171,8 +191,7 @@ void find_touches(Sim *sim) {
         Couples *candidates = cages_sweep_all(sim, true);
         if (!allocated(sim, sort_couples(candidates, &support->spare)))
             return;
-        for (size_t i = 0; i < candidates->count; i++)
-            inspect_couple(sim, candidates->items[i]);
+        allocated(sim, collect(sim, share_loop(sim, candidates->count, inspect_share, candidates)));
         kick_bodies(sim, awake, support->after_move);
         if (sim->awake.count == awake)
             return;

@@ -4,6 +4,7 @@
 
 #include "sim/facing.h"
 #include "sim/links.h"
+#include "sim/share.h"
 
 typedef struct {
     Pair pair;
@@ -18,6 +19,7 @@ typedef struct {
     bool lasting : 1; // it was resting, or clumped
     bool struck : 1;  // already closing fast enough to bounce, which is left to the hit
     bool active : 1;  // one of its group's constraints
+    bool piled : 1;   // one of a pile's springs, or next to one
     bool near : 1;    // not touching, but a pile might bring it to
 } Touch;
 
@@ -33,12 +35,24 @@ typedef struct {
     bool unsolved, lasting, in_pile, restless;
 } Node;
 
+typedef ARRAY(Touch) Touches;
+
+// What one share of the search has found.
+typedef struct {
+    Touches touches;
+    Couples apart;
+    Indices sleepers; // that must wake
+    bool any_apart;   // among the parts of the couple in hand
+    bool failed;
+} Finds;
+
 typedef struct Support {
     bool after_move; // the second kick of verlet
     uint64_t search;
     Node *nodes;     // by rank
     Indices members; // the bodies that have a node
-    ARRAY(Touch) touches;
+    Finds finds[MOST_SHARES];
+    Touches touches;
     Couples apart, spare; // solid pairs that came close without touching
 } Support;
 
