@@ -60,10 +60,16 @@ void rest_break(Sim *sim, Link *link) {
 }
 
 // A body that has just landed bears no load yet, but the next kick will give it one.
-static bool is_about_to_lean(const Sim *sim, const Link *link, Vec normal) {
-    Vec pull = vec_sub(net_acceleration(sim, link->pair.a), net_acceleration(sim, link->pair.b));
-    return link->landed &&
-           vec_dot(pull, normal) * sim->dt * sim->dt > LEAST_LOAD * pair_fall(sim, &link->pair);
+static bool is_about_to_lean(const Sim *sim, const Link *link, double slack) {
+    if (!link->landed)
+        return false;
+    double of_a = vec_dot(net_acceleration(sim, link->pair.a), link->normal),
+           of_b = -vec_dot(net_acceleration(sim, link->pair.b), link->normal);
+    // Two that fell together and now stand still have both landed.
+    bool stopped =
+        fabs(vec_dot(sim->movers[link->pair.a].velocity, link->normal)) * sim->dt <= slack;
+    double pull = stopped && of_a == -of_b ? fabs(of_a) : of_a + of_b;
+    return pull * sim->dt * sim->dt > LEAST_LOAD * pair_fall(sim, &link->pair);
 }
 
 static void begin_afresh(Link *link) {
@@ -80,7 +86,7 @@ static void review_link(Sim *sim, Link *link) {
     bool solid = pair_relation(sim, pair->a, pair->b) == RELATION_SOLID;
     bool sunken = solid && gap.distance < -slack;
     bool touches = solid && (gap.distance <= slack || gap.distance <= reach_of(sim, &facing, link));
-    bool leans = link->resting || link->leans || is_about_to_lean(sim, link, link->normal);
+    bool leans = link->resting || link->leans || is_about_to_lean(sim, link, slack);
     Verdict verdict = {.was_resting = link->resting,
                        .is_resting = touches && leans && !link->crushed,
                        .newly_crushed = link->crushed && sunken && !link->overlap_logged};

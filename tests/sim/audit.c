@@ -181,14 +181,16 @@ static void audit_pair(Run *run, const Limits *limits, const Piece *pieces, Rank
     }
     double distance = distance_between(&pieces[a], &pieces[b]);
     double rounding = rounding_of(limits, &pieces[a], &pieces[b]);
+    double width = narrower_width(&pieces[a], &pieces[b]);
+    REQUIRE(run, !bond->resting || width == 0 || distance <= 0.05 * width + rounding,
+            "%s %s rest %g apart", id_of(run, a), id_of(run, b), distance);
     if (body_at(run, a)->traits->sensor || body_at(run, b)->traits->sensor) {
         if (first.type != BODY_STATIC || second.type != BODY_STATIC)
             REQUIRE(run, bond->inside ? distance <= rounding : distance >= -rounding,
                     "%s %s are %g apart, against the log", id_of(run, a), id_of(run, b), distance);
     } else if ((first.type == BODY_DYNAMIC || second.type == BODY_DYNAMIC) &&
                is_always_solid(run, a) && is_always_solid(run, b)) {
-        require_shallow(run, limits, a, b, -distance - rounding,
-                        narrower_width(&pieces[a], &pieces[b]));
+        require_shallow(run, limits, a, b, -distance - rounding, width);
     }
 }
 
@@ -252,6 +254,30 @@ static void audit_path(Run *run, const Limits *limits, const Piece *pieces, Rank
     }
 }
 
+static bool is_steered(const Run *run, Rank rank) {
+    for (size_t i = 0; i < run->scenario->timeline.count; i++)
+        if (run->scenario->timeline.items[i].body == rank)
+            return true;
+    return false;
+}
+
+// Catches a sleeper that was not woken when its support went.
+static void audit_support(const Run *run, int64_t frame, Rank rank) {
+    BodyState now = state_at(run, frame, rank);
+    if (frame < 2 || vec_is_zero(vec_add(run->scenario->gravity, now.acceleration)) ||
+        !vec_equal(now.position, state_at(run, frame - 2, rank).position) ||
+        !vec_is_zero(now.velocity) || is_steered(run, rank))
+        return;
+    for (Rank other = 0; other < run->scenario->bodies.count; other++)
+        if (other != rank && bond_of(run, rank, other)->resting)
+            return;
+    Frame latest = sim_frame(run->sim);
+    bool met = false;
+    for (size_t i = 0; i < latest.contact_count; i++)
+        met |= latest.contacts[i].a == rank || latest.contacts[i].b == rank;
+    REQUIRE(run, met, "%s hangs in the air", id_of(run, rank));
+}
+
 static Limits limits_now(const Run *run, Piece *pieces, int64_t frame) {
     double scale = 0;
     size_t dynamic = 0;
@@ -284,6 +310,7 @@ void audit_frame(Run *run) {
         if (!state.present || state.type != BODY_DYNAMIC || body_at(run, rank)->traits->sensor)
             continue;
         audit_walls(run, &limits, &pieces[rank], rank);
+        audit_support(run, frame.number, rank);
         if (frame.number > 0 && is_always_solid(run, rank) && !was_moved(run, frame.number, rank))
             audit_path(run, &limits, pieces, rank);
     }

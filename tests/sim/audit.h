@@ -8,6 +8,7 @@
 //  - records are finite and in order, and their events alternate as they should;
 //  - a sensor is entered exactly when it is overlapped;
 //  - solid bodies are no deeper in each other, or in the walls, than is promised;
+//  - bodies that rest are close, and one that stays still against gravity rests on something;
 //  - no path goes through a static body.
 void audit_frame(Run *run);
 

@@ -8,6 +8,7 @@ typedef struct {
     bool falls, any_shape;
     double kinematic, special; // the chance of each such body
     bool at_origin;
+    bool settles;
     bool crowded;  // so that bodies start overlapped
     bool large;    // enough for piles
     bool lopsided; // in mass
@@ -84,13 +85,17 @@ static Scene *odd_scene(int seed, Style style) {
     if (style.large)
         style.restitution = DRAW_FROM(scene, 0, 0.3);
     style.friction = DRAW_FROM(scene, 0, 0, 0.3, 1);
+    if (style.settles) {
+        style.restitution = DRAW_FROM(scene, 0, 0.5);
+        style.friction = DRAW_FROM(scene, 0.3, 1);
+    }
     style.speed = DRAW_FROM(scene, 1, 2, 30);
     int across = scene->dimensions == 2 ? 3 + draw_below(scene, 3) : 2 + draw_below(scene, 2);
     if (style.large)
         across = scene->dimensions == 2 ? 12 : 5;
     int cells = across * across * (scene->dimensions == 3 ? across : 1);
-    put_number(scene, "fps", DRAW_FROM(scene, 8, 10, 60));
-    put_number(scene, "frames", 60);
+    put_number(scene, "fps", style.settles ? 40 : DRAW_FROM(scene, 8, 10, 60));
+    put_number(scene, "frames", style.settles ? 400 : 60);
     double shift = style.at_origin ? 0 : DRAW_FROM(scene, 0, 0.1, -1.7, 1023.3);
     style.origin = vec(shift, shift, shift);
     put_bounds(scene, vec_sub(style.origin, vec(0.5, 0.5, 0.5)),
@@ -155,6 +160,14 @@ START_TEST(a_crowd_of_everything) {
     require_same_bytes(scene, run_scene(scene));
 }
 
+START_TEST(rough_bodies_settle_and_fall_silent) {
+    const Run *odd =
+        run_scene(odd_scene(_i, (Style){.falls = true, .any_shape = _i & 2, .settles = true}));
+    REQUIRE(odd, last_news(odd) < 360, "there is still news in frame %d", (int)last_news(odd));
+    REQUIRE(odd, odd->totals.items[400].kinetic < 1e-12, "the kinetic energy is %g",
+            odd->totals.items[400].kinetic);
+}
+
 static void put_entry(Scene *scene, int number) {
     const Text *body = &scene->bodies.items[draw_below(scene, (int)scene->bodies.count)];
     const char *id = strchr(text_string(body), ' ') + 1;
@@ -205,5 +218,6 @@ void add_tests(TCase *tests) {
     ADD_SEEDED_TEST(tests, bodies_start_inside_each_other, 24);
     ADD_SEEDED_TEST(tests, masses_are_far_apart, 16);
     ADD_SEEDED_TEST(tests, the_timeline_meddles, 24);
+    ADD_SEEDED_TEST(tests, rough_bodies_settle_and_fall_silent, 12);
     ADD_SEEDED_TEST(tests, a_crowd_of_everything, 8);
 }

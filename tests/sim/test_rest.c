@@ -27,6 +27,15 @@ START_TEST(a_landing_logs_a_hit_then_rest_and_then_only_presses) {
     ASSERT_AT(final(drop, "a").velocity, 0, 0, 0);
 }
 
+START_TEST(a_stack_that_lands_rests_in_that_frame) {
+    const Run *drop =
+        run("{" ROOM ", 'frames': 90, 'defaults': {'size': [1, 1], 'restitution': 0},"
+            " 'bodies': [{'id': 'a', 'position': [0, 1.8]}, {'id': 'b', 'position': [0, 2.8]}]}",
+            INTEGRATOR);
+    ck_assert_uint_eq(count_of(drop, EVENT_REST, "a"), 2);
+    ck_assert_int_eq(nth_of(drop, EVENT_HIT, "b", 0)->frame, last_news(drop));
+}
+
 START_TEST(a_jump_is_a_release) {
     const Run *jump = run("{" ROOM ", 'frames': 40, 'bodies': [{'id': 'a', 'size': [1, 1],"
                           " 'position': [0, 0.5]}],"
@@ -158,6 +167,7 @@ START_TEST(a_bullet_strikes_a_pile_on_time) {
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_landing_logs_a_hit_then_rest_and_then_only_presses, 0, 2);
+    tcase_add_loop_test(tests, a_stack_that_lands_rests_in_that_frame, 0, 2);
     tcase_add_loop_test(tests, a_jump_is_a_release, 0, 2);
     tcase_add_loop_test(tests, a_stack_bears_a_million_times_its_weight, 0, 4);
     tcase_add_loop_test(tests, friction_is_the_same_in_every_direction, 0, 8);
