@@ -12,9 +12,10 @@ typedef struct ArenaBlock {
     _Alignas(double) char bytes[];
 } Block;
 
+// The alignment is a power of two.
 static char *take(Arena *arena, size_t size, size_t alignment) {
     Block *block = arena->newest;
-    size_t start = block ? (block->used + alignment - 1) / alignment * alignment : 0;
+    size_t start = block ? (block->used + alignment - 1) & ~(alignment - 1) : 0;
     if (!block || start + size > block->size) {
         size_t room = !block ? FIRST_BLOCK : block->size * 2;
         if (room > LARGEST_BLOCK)

@@ -24,11 +24,11 @@ static int last_place(double value) {
     return decimal.exponent;
 }
 
-// whole * 10^exponent, rounded once. The text has no decimal mark for a locale to misread.
+// whole * 10^exponent, rounded once.
 static double scale(int64_t whole, int exponent) {
     char text[NUMBER_ROOM];
-    (void)snprintf(text, sizeof text, "%llde%d", (long long)whole, exponent);
-    return strtod(text, NULL);
+    int length = snprintf(text, sizeof text, "%lld", (long long)whole);
+    return number_read(text, (size_t)length, exponent);
 }
 
 static double in_units(double value, int exponent) {

@@ -1,7 +1,8 @@
 #include "load/parse.h"
 
+#include "base/number.h"
+
 #include <cjson/cJSON.h>
-#include <locale.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -13,25 +14,22 @@ static const char *copy_string(const char *text, Arena *arena) {
 }
 
 static JsonKind kind_of(const cJSON *value) {
-    return cJSON_IsNumber(value)   ? JSON_NUMBER
-           : cJSON_IsString(value) ? JSON_STRING
+    return cJSON_IsString(value)   ? JSON_STRING
            : cJSON_IsArray(value)  ? JSON_LIST
            : cJSON_IsObject(value) ? JSON_OBJECT
            : cJSON_IsBool(value)   ? JSON_BOOL
                                    : JSON_NULL;
 }
 
-static bool restore_raw(Json *value, const Mark *mark, Arena *arena) {
+static void restore_raw(Json *value, const Mark *mark) {
+    value->kind = mark->raw_kind;
     if (value->kind == JSON_NUMBER) {
-        const char *digits = arena_text(arena, mark->raw, mark->raw_length);
-        value->number = digits ? strtod(digits, NULL) : 0;
-        return digits != NULL;
+        value->number = number_read(mark->raw, mark->raw_length, 0);
+        return;
     }
-    value->kind = JSON_RAW;
     value->text = mark->raw;
     value->length = mark->raw_length;
     value->count = mark->raw_count;
-    return true;
 }
 
 // Joins cJSON's values with the scanner's marks, which come in the same order.
@@ -42,16 +40,16 @@ static Json *join(const cJSON *parsed, const Mark **marks, Arena *arena) {
         return NULL;
     *value = (Json){.kind = kind_of(parsed),
                     .boolean = cJSON_IsTrue(parsed),
-                    .number = parsed->valuedouble,
                     .place = mark->place,
                     .key_place = parsed->string ? mark->key_place : mark->place};
     if (parsed->string)
         value->key = copy_string(parsed->string, arena);
     if (parsed->valuestring)
         value->text = copy_string(parsed->valuestring, arena);
-    if ((parsed->string && !value->key) || (parsed->valuestring && !value->text) ||
-        (mark->raw && !restore_raw(value, mark, arena)))
+    if ((parsed->string && !value->key) || (parsed->valuestring && !value->text))
         return NULL;
+    if (mark->raw)
+        restore_raw(value, mark);
 
     Json **link = &value->first;
     for (const cJSON *child = parsed->child; child; child = child->next) {
@@ -67,19 +65,12 @@ static Json *join(const cJSON *parsed, const Mark **marks, Arena *arena) {
 
 // The scanner has passed the text, so only memory can be lacking.
 static Json *parse_scanned(const Scanner *scanner, Arena *arena) {
-    Json *value = NULL;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (plain) {
-        locale_t users = uselocale(plain);
-        pthread_mutex_lock(&cjson_turn);
-        cJSON *parsed = cJSON_ParseWithLength(scanner->copy.items, scanner->copy.count);
-        pthread_mutex_unlock(&cjson_turn);
-        const Mark *marks = scanner->marks.items;
-        value = parsed ? join(parsed, &marks, arena) : NULL;
-        cJSON_Delete(parsed);
-        uselocale(users);
-        freelocale(plain);
-    }
+    pthread_mutex_lock(&cjson_turn);
+    cJSON *parsed = cJSON_ParseWithLength(scanner->copy.items, scanner->copy.count);
+    pthread_mutex_unlock(&cjson_turn);
+    const Mark *marks = scanner->marks.items;
+    Json *value = parsed ? join(parsed, &marks, arena) : NULL;
+    cJSON_Delete(parsed);
     if (!value)
         (void)OUT_OF_MEMORY(scanner->error);
     return value;

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// cJSON copies a number into 64 bytes.
-enum { LONGEST_CJSON_NUMBER = 63 };
-
 #define SCAN_FAIL(scanner, ...) PLACE_FAIL(scanner_place(scanner), (scanner)->error, __VA_ARGS__)
 
 Scanner scanner_start(Place start, const char *text, size_t length, ScanMode mode, Error *error) {
@@ -27,7 +24,9 @@ void scanner_free(Scanner *scanner) {
 Place scanner_place(Scanner *scanner) {
     Place place = scanner->place;
     for (const char *at = scanner->placed; at < scanner->at && place.line; at++) {
-        if (*at == '\n' || (*at == '\r' && (at + 1 == scanner->end || at[1] != '\n'))) {
+        if (*at >= ' ' && *at <= '~') {
+            place.column++;
+        } else if (*at == '\n' || (*at == '\r' && (at + 1 == scanner->end || at[1] != '\n'))) {
             place.line++;
             place.column = 1;
         } else {
@@ -55,7 +54,7 @@ static bool for_cjson(const Scanner *scanner) {
     return scanner->mode < SCAN_VERBATIM;
 }
 
-static bool copy(Scanner *scanner, const char *text, size_t length) {
+static inline bool copy(Scanner *scanner, const char *text, size_t length) {
     if (scanner->mode == SCAN_SKIP)
         return true;
     if (!ARRAY_RESERVE(&scanner->copy, scanner->copy.count + length))
@@ -70,12 +69,13 @@ static bool copy_since(Scanner *scanner, const char *start) {
 }
 
 // Leaves the latest value to the mark, and copies a stand-in.
-static bool keep_raw(Scanner *scanner, const char *start, const char *stand_in) {
+static bool keep_raw(Scanner *scanner, const char *start, JsonKind kind) {
     Mark *mark = &scanner->marks.items[scanner->marks.count - 1];
+    mark->raw_kind = kind;
     mark->raw = start;
     mark->raw_length = (size_t)(scanner->at - start);
     mark->raw_count = scanner->last_count;
-    return copy(scanner, stand_in, strlen(stand_in));
+    return copy(scanner, "null", strlen("null"));
 }
 
 static bool scan_block_comment(Scanner *scanner) {
@@ -171,10 +171,11 @@ static bool is_digit(char character) {
 }
 
 static bool take_digits(Scanner *scanner) {
-    const char *start = scanner->at;
-    while (is_digit(peek(scanner, 0)))
-        scanner->at++;
-    return scanner->at > start;
+    const char *start = scanner->at, *at = start;
+    while (at < scanner->end && is_digit(*at))
+        at++;
+    scanner->at = at;
+    return at > start;
 }
 
 static bool take_number(Scanner *scanner) {
@@ -207,16 +208,16 @@ static bool at_end_of_token(const Scanner *scanner) {
 
 static bool scan_number_or_word(Scanner *scanner) {
     const char *start = scanner->at;
-    bool taken = is_digit(peek(scanner, 0)) || peek(scanner, 0) == '-'
-                     ? take_number(scanner)
-                     : take_word(scanner, "true") || take_word(scanner, "false") ||
-                           take_word(scanner, "null");
+    bool number = is_digit(peek(scanner, 0)) || peek(scanner, 0) == '-';
+    bool taken = number ? take_number(scanner)
+                        : take_word(scanner, "true") || take_word(scanner, "false") ||
+                              take_word(scanner, "null");
     if (!taken || !at_end_of_token(scanner)) {
         scanner->at = start;
         return scan_unexpected(scanner, "a value");
     }
-    if (for_cjson(scanner) && scanner->at - start > LONGEST_CJSON_NUMBER)
-        return keep_raw(scanner, start, "0");
+    if (number && for_cjson(scanner))
+        return keep_raw(scanner, start, JSON_NUMBER);
     return copy_since(scanner, start);
 }
 
@@ -268,7 +269,7 @@ static bool scan_raw(Scanner *scanner) {
     scanner->mode = SCAN_SKIP;
     bool valid = scan_unmarked(scanner);
     scanner->mode = mode;
-    return valid && keep_raw(scanner, start, "null");
+    return valid && keep_raw(scanner, start, JSON_RAW);
 }
 
 // Whether the value that comes next stays raw, given the text between its key's quotes.

@@ -18,7 +18,9 @@ typedef enum {
 
 typedef struct {
     Place place, key_place;
-    // The text of a raw value, copied as null, or of a number too long for cJSON, copied as 0.
+    // The text of what was copied as null: a raw value, or a number. cJSON reads numbers slowly, by
+    // the locale, and only as far as 63 characters.
+    JsonKind raw_kind;
     const char *raw;
     size_t raw_length, raw_count;
 } Mark;

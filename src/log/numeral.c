@@ -1,9 +1,8 @@
 #include "log/numeral.h"
 
-#include "base/array.h"
+#include "base/number.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <string.h>
 
 enum { MOST_DIGITS = 400, LARGEST_EXPONENT = 99999, GROUP_SIZE = 3 };
@@ -15,7 +14,7 @@ typedef struct {
     int digit_count, break_count;
     int last_break;             // the number of digits before it
     Mark first_mark, last_mark; // MARK_NONE for a space or an apostrophe
-    char digits[MOST_DIGITS + sizeof "e-2147483648"];
+    char digits[MOST_DIGITS];
 } Numeral;
 
 static bool is_digit(char c) {
@@ -91,30 +90,10 @@ static bool scan(const char *text, Numeral *numeral) {
     return scan_digits(&text, numeral) && scan_exponent(&text, numeral) && *text == '\0';
 }
 
-// Exact operands give a correctly rounded result (Clinger, 1990). Otherwise strtod does it, from
-// text with no decimal mark for a locale to misread.
-static double magnitude(Numeral *numeral, int exponent) {
-    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    enum { EXACT_DIGITS = COUNT_OF(powers) - 1 };
-    if (numeral->digit_count <= EXACT_DIGITS && abs(exponent) <= EXACT_DIGITS) {
-        int64_t whole = 0;
-        for (int i = 0; i < numeral->digit_count; i++)
-            whole = whole * 10 + (numeral->digits[i] - '0');
-        return exponent < 0 ? (double)whole / powers[-exponent] : (double)whole * powers[exponent];
-    }
-    char *end = numeral->digits + numeral->digit_count;
-    *end++ = 'e';
-    *end++ = exponent < 0 ? '-' : '+';
-    for (int place = 1000000; place > 0; place /= 10)
-        *end++ = (char)('0' + abs(exponent) / place % 10);
-    *end = '\0';
-    return strtod(numeral->digits, NULL);
-}
-
-static bool evaluate(Numeral *numeral, bool has_decimals, double *number) {
+static bool evaluate(const Numeral *numeral, bool has_decimals, double *number) {
     int decimals = has_decimals ? numeral->digit_count - numeral->last_break : 0;
-    double value = magnitude(numeral, numeral->exponent - decimals);
+    double value =
+        number_read(numeral->digits, (size_t)numeral->digit_count, numeral->exponent - decimals);
     *number = numeral->negative ? -value : value;
     return isfinite(value);
 }

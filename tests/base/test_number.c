@@ -127,6 +127,52 @@ START_TEST(precision_rounds_as_printf_does) {
 }
 END_TEST
 
+static void check_read(const char *text) {
+    double ours = number_read(text, strlen(text), 0), theirs = strtod(text, NULL);
+    if (ours != theirs || !signbit(ours) != !signbit(theirs))
+        ck_abort_msg("%.60s is read as %a, not %a", text, ours, theirs);
+}
+
+START_TEST(numbers_are_read_as_strtod_reads_them) {
+    static const char *const EDGES[] = {"-0",
+                                        "0.000e999",
+                                        "1E+2",
+                                        "1e23",
+                                        "9007199254740993",
+                                        "9999999999999999999",
+                                        "9999999999999999999e292",
+                                        "1e-292",
+                                        "18446744073709551616",
+                                        "2.4703282292062328e-324",
+                                        "1.7976931348623159e308",
+                                        "1e99999999999999999999",
+                                        "-1e-99999999999999999999"};
+    for (size_t i = 0; i < COUNT_OF(EDGES); i++)
+        check_read(EDGES[i]);
+    Random random = {3};
+    for (int i = 0; i < SAMPLES; i++) {
+        char text[2 * NUMBER_ROOM];
+        int power = (int)(random_next(&random) % 680) - 350, digits = i % 21;
+        unsigned long long whole = random_next(&random) >> (i % 64);
+        (void)snprintf(text, sizeof text, "%llue%d", whole, i % 3 ? power / 16 : power);
+        check_read(text);
+        (void)snprintf(text, sizeof text, "%.*f", digits, random_between(&random, -100, 100));
+        check_read(text);
+    }
+}
+END_TEST
+
+// 2^53 + 1 is halfway between two doubles.
+START_TEST(a_digit_however_far_off_breaks_a_tie) {
+    char text[2048];
+    for (int last = 0; last <= 1; last++) {
+        int length = snprintf(text, sizeof text, "9007199254740993.%0*d", 2000, last);
+        ck_assert_double_eq(number_read(text, (size_t)length, 0), 0x1p53 + 2 * last);
+    }
+    ck_assert_double_eq(number_read("1259", 3, -2), 1.25);
+}
+END_TEST
+
 START_TEST(integers_are_written_in_full) {
     char text[2 * NUMBER_ROOM];
     *number_write_integer(number_write_integer(text, 0), UINT64_MAX) = '\0';
@@ -139,5 +185,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, every_power_of_two_and_its_neighbours_are_shortest);
     tcase_add_test(tests, random_doubles_are_shortest);
     tcase_add_test(tests, precision_rounds_as_printf_does);
+    tcase_add_test(tests, numbers_are_read_as_strtod_reads_them);
+    tcase_add_test(tests, a_digit_however_far_off_breaks_a_tie);
     tcase_add_test(tests, integers_are_written_in_full);
 }
