@@ -144,6 +144,11 @@ static bool check_width(const CsvReader *reader, Error *error) {
     return true;
 }
 
+// A table copied from Markdown ends with a code fence. The one that opens it passes as a title.
+static bool is_filler(const CsvRowBuffer *row) {
+    return row->width == 0 || (row->width == 1 && strcmp(row->cells.items[0].text, "```") == 0);
+}
+
 bool csv_next(CsvReader *reader, CsvRow *row, Error *error) {
     *row = (CsvRow){0};
     do {
@@ -152,7 +157,7 @@ bool csv_next(CsvReader *reader, CsvRow *row, Error *error) {
             return false;
         if (reader->row.cells.count == 0)
             return true;
-    } while (reader->row.width == 0);
+    } while (is_filler(&reader->row));
     *row = (CsvRow){reader->row.cells.items, reader->header.width, !reader->row.has_line_end};
     return check_width(reader, error);
 }

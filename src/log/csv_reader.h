@@ -26,8 +26,8 @@ void csv_close(CsvReader *reader);
 // Lasts as long as the reader. A column may have an empty name, but the last does not.
 CsvRow csv_header(const CsvReader *reader);
 
-// The next row that is not blank, which lasts until the next call. It has as many cells as the
-// header, or none at the end of the file.
+// The next row that is not blank or a code fence, which lasts until the next call. It has as many
+// cells as the header, or none at the end of the file.
 bool csv_next(CsvReader *reader, CsvRow *row, Error *error);
 
 typedef enum {

@@ -54,6 +54,8 @@ static const char *const SAVED_CASES[] = {
      ";;;\r\nhigh;1.500,25;;FALSE\r\n"),
     "\t#aim\tdt\tgravity\tbodies.ball.sensor\n\tlow\t5E-01\t[0, "
     "-1]\ttrue\n\thigh\t1500.25\t\tfalse",
+    ("```csv\n#aim,dt,gravity,bodies.ball.sensor\nlow,0.5,\"[0,-1]\",true\nhigh,1500.25,,false\n"
+     "```\n"),
 };
 
 START_TEST(cases_read_alike_however_they_were_saved) {
@@ -85,6 +87,8 @@ static const char *const BAD_CASES[][2] = {
     {"fps,gravity\n1,[0,1]\n", "needs quotes"},
     {"fps,gravity\n1,[0\n", "cases.csv:2:3: error:"},
     {"fps,seed\n\"1,234\",1\n", "ambiguous"},
+    {"#name,fps\na,1\nb,2\nTotal,3\n", "cases.csv:4:1: error: \"Total\" looks like a row of sums"},
+    {"#n,#name,fps\n1,a,1\n,SUM:,1\n2,b,2\n", "cases.csv:3:2: error: \"SUM:\" looks like"},
 };
 
 START_TEST(bad_cases_are_refused_with_their_place) {
