@@ -33,12 +33,22 @@ static bool take_output(const char *paths[MAX_LOGS], const char *value, Error *e
     return true;
 }
 
+// Otherwise a slip of the command would leave JSON in a file that no viewer can open.
+static bool check_not_picture(const char *path, Error *error) {
+    static const char *const PICTURES[] = {".svg", ".html", ".png", NULL};
+    const char *extension = strrchr(path, '.');
+    return !extension || log_find_name(PICTURES, extension, strlen(extension)) < 0 ||
+           FAIL(error, STATUS_BAD_INPUT,
+                "%s would hold a log; for a picture use `collsim render`, or else give --format",
+                path);
+}
+
 // `format` is negative unless --format was given.
 static bool add_log(Destinations *destinations, const char *path, LogOptions options, int format,
                     Error *error) {
     options.format = format < 0 ? log_format_of_path(path, LOG_JSON) : (LogFormat)format;
     destinations->logs[destinations->log_count++] = (Destination){path, options};
-    return log_options_check(&options, error);
+    return (format >= 0 || check_not_picture(path, error)) && log_options_check(&options, error);
 }
 
 // The logs' paths and then that of --save; null past the end.

@@ -1,5 +1,7 @@
 #include "log/format.h"
 
+#include "base/spelling.h"
+
 #include <string.h>
 
 const char *const log_format_names[] = {"json", "jsonl", "csv", NULL};
@@ -9,8 +11,7 @@ const char *const log_event_names[] = {"hit",     "enter", "exit", "overlap", "r
 
 static bool spells(const char *name, const char *text, size_t length) {
     for (size_t i = 0; i < length; i++)
-        if (!name[i] ||
-            name[i] != (text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]))
+        if (!name[i] || name[i] != lower_case(text[i]))
             return false;
     return name[length] == '\0';
 }

@@ -56,6 +56,7 @@ static const struct {
     {"s.json --set gravity", "gravity"},
     {"s.json --log contacts,states -f csv", "one CSV holds one kind"},
     {"s.json -o state=x.csv", "did you mean states=x.csv?"},
+    {"s.json -o x.SVG", "for a picture use `collsim render`"},
     {"s.json -o states=", "needs a file"},
     {"s.json -o a.json -o b.json", "both a.json and b.json"},
     {"s.json -o states=x.csv -o totals=./x.csv", "share the file"},
