@@ -47,6 +47,16 @@ char *arena_text(Arena *arena, const char *text, size_t length) {
     return copy;
 }
 
+void arena_clear(Arena *arena) {
+    Block *block = arena->newest;
+    if (!block)
+        return;
+    arena_free(&(Arena){block->older});
+    memset(block->bytes, 0, block->used);
+    block->older = NULL;
+    block->used = 0;
+}
+
 void arena_free(Arena *arena) {
     while (arena->newest) {
         Block *older = arena->newest->older;

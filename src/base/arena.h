@@ -14,6 +14,9 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_size);
 // A terminated copy of `length` bytes; null when there is no memory.
 char *arena_text(Arena *arena, const char *text, size_t length);
 
+// Ends all allocations, but keeps some room for the next.
+void arena_clear(Arena *arena);
+
 void arena_free(Arena *arena);
 
 #endif

@@ -1,6 +1,8 @@
 // A scenario is 2D or 3D as its first vector says, and every other vector is held to that.
 #include "load/loader.h"
 
+#include "load/parse.h"
+
 // 0 for anything that does not look like a whole vector.
 static int dimensions_of(const Json *value) {
     if (value->kind == JSON_OBJECT && json_get(value, "x") && json_get(value, "y"))
@@ -21,13 +23,20 @@ static bool has_key(const Json *value, int body_key) {
     return value->key && same_word(value->key, BODY_KEYS[body_key]);
 }
 
+static bool search_vertices(Loader *loader, const Json *list) {
+    if (list->kind != JSON_RAW)
+        return list->first && settle(loader, list->first, dimensions_of(list->first));
+    size_t count = parse_count_of_first(list);
+    return settle(loader, list, count == 2 || count == 3 ? (int)count : 0);
+}
+
 static bool search(Loader *loader, const Json *value) {
     if (!value || has_key(value, KEY_META))
         return false;
     if (is_vector_key(value->key))
         return settle(loader, value, dimensions_of(value));
     if (has_key(value, KEY_VERTICES))
-        return value->first && settle(loader, value->first, dimensions_of(value->first));
+        return search_vertices(loader, value);
     // A cylinder needs no vector at all.
     if (has_key(value, KEY_SHAPE) && value->kind == JSON_STRING &&
         same_word(value->text, SHAPE_NAMES[OUTLINE_CYLINDER]))

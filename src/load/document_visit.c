@@ -84,7 +84,7 @@ static Visit visit_entry(Walk *walk, Json *entry, Json *list, size_t index) {
     entry->index = index;
     entry->key = NULL;
     Visit visit = walk->visit(walk->context, (Entry){entry, walk->number++, &walk->scratch});
-    arena_free(&walk->scratch);
+    arena_clear(&walk->scratch);
     return visit;
 }
 

@@ -1,6 +1,8 @@
 // Works out a body's shape from its keys.
 #include "load/loader.h"
 
+#include "load/parse.h"
+
 typedef uint64_t KeySet;
 #define HAS(key) (UINT64_C(1) << (key))
 
@@ -107,10 +109,28 @@ static bool check_keys(Loader *loader, const Json *entry, const Json *const keys
                          : "");
 }
 
+static bool read_raw_vertices(Loader *loader, Json list, Vec *vertices) {
+    Scanner scanner = parse_items(&list, loader->error);
+    Arena scratch = {0};
+    bool valid = true;
+    for (size_t i = 0; i < list.count && valid; i++) {
+        Json *vertex = parse_next_item(&scanner, &scratch);
+        if (vertex) {
+            vertex->parent = &list;
+            vertex->index = i;
+        }
+        valid = vertex && read_vector(loader, vertex, &vertices[i]);
+        arena_clear(&scratch);
+    }
+    arena_free(&scratch);
+    scanner_free(&scanner);
+    return valid;
+}
+
 static bool read_vertices(Loader *loader, const Json *list, Arena *scratch, Outline *outline) {
     if (!list)
         return true;
-    if (!json_is(list, JSON_LIST, loader->error))
+    if (list->kind != JSON_RAW && !json_is(list, JSON_LIST, loader->error))
         return false;
     if (outline->kind != OUTLINE_POLYLINE && list->count > MAX_CONVEX_VERTICES)
         return JSON_FAIL(list, loader->error,
@@ -122,6 +142,8 @@ static bool read_vertices(Loader *loader, const Json *list, Arena *scratch, Outl
         return OUT_OF_MEMORY(loader->error);
     outline->vertices = vertices;
     outline->vertex_count = list->count;
+    if (list->kind == JSON_RAW)
+        return read_raw_vertices(loader, *list, vertices);
     JSON_EACH(vertex, list) {
         if (!read_vector(loader, vertex, &vertices[vertex->index]))
             return false;

@@ -19,6 +19,7 @@ static const Habit HABITS[] = {
     {" a ax ay az acc accel force gravity gravityscale ", "acceleration", NULL},
     {" width height depth w h ", "size", "write \"size\": [width, height]"},
     {" extents halfextents halfsize dimensions scale tilesize cell cellsize ", "size", NULL},
+    {" min max ", "size", "a box takes \"size\", and \"position\" for its centre"},
     {" r diameter ", "radius", NULL},
     {" static isstatic fixed immovable ", "type", "write \"type\": \"static\""},
     {" kinematic iskinematic ", "type", "write \"type\": \"kinematic\""},

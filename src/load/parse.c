@@ -97,6 +97,14 @@ Json *parse_next_item(Scanner *scanner, Arena *arena) {
     return scanned ? parse_scanned(scanner, arena) : NULL;
 }
 
+size_t parse_count_of_first(const Json *raw_list) {
+    Error unused;
+    Scanner scanner = parse_items(raw_list, &unused);
+    scanner.mode = SCAN_SKIP;
+    scanner.at++;
+    return scan_space(&scanner) && scan_value(&scanner) ? scanner.last_count : 0;
+}
+
 Json *json_copy(const Json *value, Arena *arena) {
     Json *copy = arena_alloc(arena, 1, sizeof *copy);
     if (!copy)

@@ -12,6 +12,9 @@ Json *parse_all(Scanner scanner, Arena *arena);
 Scanner parse_items(const Json *raw_list, Error *error);
 Json *parse_next_item(Scanner *scanner, Arena *arena);
 
+// How many items or members the first item of a raw list has. This needs no memory.
+size_t parse_count_of_first(const Json *raw_list);
+
 // A deep copy with the same places and no parent; null when there is no memory. Raw text is copied
 // too, so that the copy does not depend on the source.
 Json *json_copy(const Json *value, Arena *arena);

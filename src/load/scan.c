@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { LONGEST_PARSED_LIST = 1024 }; // of vertices
+
 #define SCAN_FAIL(scanner, ...) PLACE_FAIL(scanner_place(scanner), (scanner)->error, __VA_ARGS__)
 
 Scanner scanner_start(Place start, const char *text, size_t length, ScanMode mode, Error *error) {
@@ -154,15 +156,18 @@ static bool scan_character(Scanner *scanner) {
                                    (unsigned char)next);
 }
 
+static void take_plain_text(Scanner *scanner) {
+    const char *at = scanner->at;
+    while (at < scanner->end && *at >= ' ' && *at <= '~' && *at != '"' && *at != '\\')
+        at++;
+    scanner->at = at;
+}
+
 static bool scan_string(Scanner *scanner) {
     const char *start = scanner->at++;
-    while (!take(scanner, '"')) {
-        unsigned char next = (unsigned char)peek(scanner, 0);
-        if (next >= ' ' && next < 0x80 && next != '\\')
-            scanner->at++;
-        else if (!scan_character(scanner))
+    for (take_plain_text(scanner); !take(scanner, '"'); take_plain_text(scanner))
+        if (!scan_character(scanner))
             return false;
-    }
     return copy_since(scanner, start);
 }
 
@@ -272,6 +277,14 @@ static bool scan_raw(Scanner *scanner) {
     return valid && keep_raw(scanner, start, JSON_RAW);
 }
 
+// A list that is not valid counts as long, and leaves the error to the scan of raw text.
+static bool is_long_list(const Scanner *scanner) {
+    Scanner ahead = *scanner;
+    ahead.mode = SCAN_SKIP;
+    return peek(scanner, 0) == '[' &&
+           (!scan_unmarked(&ahead) || ahead.last_count > LONGEST_PARSED_LIST);
+}
+
 // Whether the value that comes next stays raw, given the text between its key's quotes.
 static bool stays_raw(const Scanner *scanner, const char *key, size_t length) {
     char word[sizeof "timeline"] = "";
@@ -280,7 +293,7 @@ static bool stays_raw(const Scanner *scanner, const char *key, size_t length) {
     memcpy(word, key, length);
     bool top_list =
         scanner->mode == SCAN_SCENARIO && scanner->depth == 1 && peek(scanner, 0) == '[';
-    return same_word(word, "meta") ||
+    return same_word(word, "meta") || (same_word(word, "vertices") && is_long_list(scanner)) ||
            (top_list && (same_word(word, "bodies") || same_word(word, "timeline")));
 }
 

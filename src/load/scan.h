@@ -10,7 +10,7 @@ enum { DEEPEST_NESTING = 64 };
 
 typedef enum {
     SCAN_PLAIN,
-    SCAN_PART,     // of a scenario: each `meta` is left raw
+    SCAN_PART,     // of a scenario: each `meta`, and each long list of `vertices`, is left raw
     SCAN_SCENARIO, // so are `bodies` and `timeline`, to be parsed an entry at a time
     SCAN_VERBATIM, // any JSON, even what cJSON would misread; copied but not marked
     SCAN_SKIP      // the same, but not copied

@@ -53,7 +53,22 @@ START_TEST(an_arena_refuses_a_size_that_overflows) {
     arena_free(&arena);
 }
 
+START_TEST(a_cleared_arena_gives_zeroed_memory_again) {
+    Arena arena = {0};
+    for (size_t size = 1; size < 100000; size *= 3) {
+        for (int i = 0; i < 3; i++) {
+            char *bytes = arena_alloc(&arena, size, 1);
+            ck_assert(bytes[0] == 0 && bytes[size - 1] == 0);
+            memset(bytes, 1, size);
+        }
+        arena_clear(&arena);
+    }
+    arena_free(&arena);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_cleared_arena_gives_zeroed_memory_again);
     tcase_add_test(tests, an_array_keeps_its_items_as_it_grows);
     tcase_add_test(tests, an_array_that_cannot_grow_is_left_as_it_was);
     tcase_add_test(tests, an_arena_gives_zeroed_aligned_memory_that_stays_put);

@@ -1,4 +1,5 @@
 // Files as people save them, and JSON as people get it wrong.
+#include "base/text.h"
 #include "load/loading.h"
 
 #include <pthread.h>
@@ -131,6 +132,25 @@ static void *load_often(void *text) {
     return text;
 }
 
+START_TEST(a_long_polyline_is_read_and_edited_as_a_short_one) {
+    Text text = {0};
+    text_add(&text, "{'bodies': [{'shape': 'polyline', 'type': 'static', 'vertices': [");
+    for (int i = 0; i < 2000; i++)
+        text_format(&text, "[%d, %d], // zigzag\n", i, i % 2);
+    size_t so_far = text.length;
+    text_add(&text, "{'x': 2000, 'y': 7}]}]}");
+    const char *edited =
+        described(load_with(text_string(&text), SETS("bodies[0].vertices[1][1]=5")));
+    ASSERT_CONTAINS(edited, "[[0, 0], [1, 5], [2, 0]");
+    ASSERT_CONTAINS(described(load_with(text_string(&text), NULL)), "[1999, 1], [2000, 7]]");
+    text.length = so_far;
+    text_add(&text, "[2000, true]]}]}");
+    ASSERT_CONTAINS(refusal(text_string(&text)),
+                    ":2001:8: error: bodies[0]: \"vertices[2000][1]\"");
+    text_free(&text);
+}
+END_TEST
+
 START_TEST(threads_load_at_once) {
     char text[] = "{\"bodies\": [{\"size\": [1.5, 2]}]}";
     pthread_t threads[4];
@@ -151,5 +171,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, meta_is_any_json);
     tcase_add_test(tests, nesting_stops_at_64);
     tcase_add_test(tests, unreadable_files_are_named);
+    tcase_add_test(tests, a_long_polyline_is_read_and_edited_as_a_short_one);
     tcase_add_test(tests, threads_load_at_once);
 }
