@@ -86,7 +86,8 @@ static bool save(Run *run, Error *error) {
         close(descriptor);
         return false;
     }
-    Snapshot snapshot = {sim_frame(run->sim).number, final_state, run->sim};
+    Snapshot snapshot = {sim_frame(run->sim).number, final_state, run->sim,
+                         warnings_for(run->arguments)};
     bool saved = save_scenario(file, &run->loaded, &snapshot, error);
     bool closed = fclose(file) == 0;
     return saved && (closed || cannot_save(run, error));

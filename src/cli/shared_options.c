@@ -38,7 +38,7 @@ const OptionGroup log_options = {
     },
 };
 
-static Warnings warnings_for(const Arguments *arguments) {
+Warnings warnings_for(const Arguments *arguments) {
     return arguments_has(arguments, "quiet") ? (Warnings){0} : terminal_warnings();
 }
 

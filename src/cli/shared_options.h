@@ -7,6 +7,9 @@
 #include "log/writer.h"
 #include "sim/sim.h"
 
+// To the terminal, unless --quiet.
+Warnings warnings_for(const Arguments *arguments);
+
 // --set, --frames, --duration, --dt and --fps. Warnings go to the terminal unless --quiet.
 extern const OptionGroup scenario_options;
 bool read_load_options(const Arguments *arguments, LoadOptions *options, Error *error);

@@ -23,6 +23,7 @@ typedef struct {
     int write_error; // an errno
     bool *to_come;   // by rank: the timeline has yet to add it
     size_t entries;  // so far, in the list being written
+    bool warned;
 } Saver;
 
 static void flush(Saver *saver) {
@@ -135,12 +136,24 @@ static BodyState state_of(const Saver *saver, Rank rank) {
                        .acceleration = body->traits->acceleration};
 }
 
+static void check_loadable(Saver *saver, Rank rank, const BodyState *state) {
+    if (saver->warned ||
+        greater(vec_largest(state->position), vec_largest(state->velocity)) <= LARGEST_NUMBER)
+        return;
+    saver->warned = true;
+    warnings_add(&saver->snapshot->warnings,
+                 "warning: the saved scenario will not load, since the position or velocity of %s "
+                 "has passed 1e30; save an earlier frame",
+                 quoted(saver->scenario->bodies.items[rank].id).text);
+}
+
 static void write_bodies(Saver *saver, bool any_to_come) {
     for (Rank rank = 0; rank < saver->scenario->bodies.count; rank++) {
         if (saver->to_come[rank] || saver->scenario->bodies.items[rank].traits->wall)
             continue;
         BodyState state = state_of(saver, rank);
         if (state.present) {
+            check_loadable(saver, rank, &state);
             begin_entry(saver, TOP_BODIES);
             save_body(&saver->text, saver->loaded, rank, &state);
         }

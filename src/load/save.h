@@ -11,6 +11,7 @@ typedef struct {
     int64_t frames_run;
     BodyState (*body)(void *context, Rank rank);
     void *context;
+    Warnings warnings;
 } Snapshot;
 
 // Writes a scenario that starts from the snapshot and carries on with the rest of the timeline.

@@ -122,6 +122,19 @@ START_TEST(a_timeline_cannot_add_too_many_bodies) {
 }
 END_TEST
 
+// Parsed whole, these 2 MB would take some 200 MB.
+START_TEST(a_long_list_of_vertices_is_never_parsed_whole) {
+    Text text = {0};
+    text_add(&text, "{'frames': 1, 'bodies': [{'type': 'static', 'vertices': [");
+    for (int i = 0; i < 200000; i++)
+        text_format(&text, "[%d,%d,0],", i, i % 2);
+    text_add(&text, "]}]}");
+    scratch_write_json("s.json", text_string(&text));
+    text_free(&text);
+    assert_refused("200000 vertices are more than the limit");
+}
+END_TEST
+
 START_TEST(a_huge_file_is_refused_unread) {
     const off_t two_gib = (off_t)1 << 31;
     ck_assert_int_eq(truncate(scratch_write("s.json", "{"), two_gib + 1), 0);
@@ -148,6 +161,9 @@ START_TEST(a_runaway_body_is_named) {
         "s.json",
         "{'dt': 1e30, 'bodies': [{'id': 'comet', 'radius': 1, 'velocity': [0.4e30, 0]}]}");
     ASSERT_STATUS(run_capped("--frames 2"), 0);
+    ASSERT_CONTAINS(run_capped("--frames 2 --save far.json").err,
+                    "will not load, since the position or velocity of \"comet\"");
+    ck_assert_ptr_null(strstr(run_capped("--frames 0 --save near.json").err, "will not load"));
     Outcome outcome = run_capped("--frames 3");
     ASSERT_STATUS(outcome, 3);
     ASSERT_CONTAINS(outcome.err, "comet");
@@ -167,6 +183,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_size_may_reach_its_limit_but_not_pass_it, 0, COUNT_OF(sizes));
     tcase_add_loop_test(tests, an_excess_is_refused, 0, COUNT_OF(excesses));
     tcase_add_test(tests, a_timeline_cannot_add_too_many_bodies);
+    tcase_add_test(tests, a_long_list_of_vertices_is_never_parsed_whole);
     tcase_add_test(tests, a_huge_file_is_refused_unread);
     tcase_add_test(tests, a_frame_may_have_max_hits_and_no_more);
     tcase_add_test(tests, a_runaway_body_is_named);
