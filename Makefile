@@ -19,8 +19,9 @@ EXACT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno
 ifneq ($(filter x86_64-% amd64-% i386-% i586-% i686-%,$(MACHINE)),)
 EXACT_MATH += -msse2 -mfpmath=sse -mno-fma -mno-fma4 -mno-avx512f
 endif
-# No later flag undoes these: they link in code that flushes tiny numbers to zero.
-exact = $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations,$(1)))
+# These have to go, as fast-math links in code that flushes tiny numbers to zero.
+exact = $(patsubst -Ofast,-O3,\
+	$(filter-out -ffast-math -funsafe-math-optimizations -ffp-contract=%,$(1)))
 override LDFLAGS := $(call exact,$(LDFLAGS))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
