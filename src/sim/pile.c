@@ -4,7 +4,7 @@
 
 enum {
     LEAST_SUBSTEPS = 24,
-    FIRST_SUBSTEPS = 48,
+    FIRST_SUBSTEPS = 12, // for each body along a side
     MOST_SUBSTEPS = 1024,
     // Springs times substeps: up to this, a pile is made stiffer than it has to be.
     CHEAP_WORK = 60000,
@@ -101,6 +101,10 @@ static void spread_kicks(Sim *sim) {
     Bead *beads = springs->beads.items;
     for (size_t i = 0; i < springs->springs.count; i++) {
         const Spring *spring = &springs->springs.items[i];
+        const Touch *touch = &sim->support->touches.items[sim->piles->touches.items[i]];
+        // Bodies that were built flush bear no load yet, but are about to.
+        if (touch->active && !touch->lasting && touch->target == 0)
+            sim->movers[touch->pair.a].held_up = sim->movers[touch->pair.b].held_up = true;
         Vec force = vec_add_scaled(spring->grip, spring->normal, spring->load);
         beads[spring->a].kick = vec_sub(beads[spring->a].kick, force);
         beads[spring->b].kick = vec_add(beads[spring->b].kick, force);
@@ -191,7 +195,9 @@ static void run_springs(Sim *sim) {
         const Mover *mover = &sim->movers[piles->ranks.items[i]];
         substeps = mover->substeps > substeps ? mover->substeps : substeps;
     }
-    substeps = substeps ? substeps : FIRST_SUBSTEPS;
+    // A new pile bears nothing yet, and its weight must cross it several times in the first frame.
+    if (substeps == 0)
+        substeps = (int)lesser(FIRST_SUBSTEPS * sqrt((double)piles->ranks.count), MOST_SUBSTEPS);
     Sinking sinking;
     int tries = 0;
     for (;; substeps = 2 * substeps < MOST_SUBSTEPS ? 2 * substeps : MOST_SUBSTEPS) {

@@ -55,8 +55,9 @@ static void finish_spring(Sim *sim, const Touch *touch, const Spring *spring, bo
     link->load = bounced ? 0 : spring->load;
     link->grip = bounced ? vec_zero() : spring->grip;
     link->press += spring->impulse;
-    link->leans |= has_weight && link->load > 0;
-    link->clumped |= link->load > 0 || spring->gap < 0;
+    bool pressed = !bounced && spring->impulse > 0;
+    link->leans |= has_weight && pressed;
+    link->clumped |= pressed || spring->gap < 0;
 }
 
 // Most springs have a link already and no hit to report, and those touch nothing of each other's.
