@@ -4,12 +4,16 @@
 
 enum {
     LEAST_SUBSTEPS = 24,
-    FIRST_SUBSTEPS = 12, // for each body along a side
+    CROSSINGS = 4,
     MOST_SUBSTEPS = 1024,
+    MOST_DEMAND = 5 * MOST_SUBSTEPS,
     // Springs times substeps: up to this, a pile is made stiffer than it has to be.
     CHEAP_WORK = 60000,
     MOST_SEAMS = 12
 };
+
+// From frame to frame. A stiffness that followed the load would pump a swaying pile like a swing.
+#define DEMAND_KEPT 0.9995
 
 static inline bool add_member(Sim *sim, Rank rank) {
     Node *node = &sim->support->nodes[rank];
@@ -187,34 +191,43 @@ static Sinking measure_sinking(Sim *sim) {
     return worst;
 }
 
+// The substeps for a frame, given how many would meet the fine aim.
+static double substeps_for(const Piles *piles, double demand) {
+    double affordable = (double)CHEAP_WORK / (double)piles->touches.count;
+    return greater(demand * sqrt(PILE_FINE_AIM / PILE_AIM), lesser(demand, affordable));
+}
+
 // Springs stiffen as the square of the number of substeps. A pile remembers how many it needed.
 static void run_springs(Sim *sim) {
     Piles *piles = sim->piles;
-    int substeps = 0;
+    double planned = 0, demand = 0, members = (double)piles->ranks.count;
     for (size_t i = 0; i < piles->ranks.count; i++) {
-        const Mover *mover = &sim->movers[piles->ranks.items[i]];
-        substeps = mover->substeps > substeps ? mover->substeps : substeps;
+        Rank rank = piles->ranks.items[i];
+        planned = greater(planned, sim->movers[rank].substeps);
+        if (sim->movers[rank].substeps > 0)
+            demand = greater(demand, sim->support->nodes[rank].demand);
     }
-    // A new pile bears nothing yet, and its weight must cross it several times in the first frame.
-    if (substeps == 0)
-        substeps = (int)lesser(FIRST_SUBSTEPS * sqrt((double)piles->ranks.count), MOST_SUBSTEPS);
+    // A new pile bears nothing yet, and its weight must cross it several times in the first frame,
+    // be it a square or a tower.
+    if (planned == 0) {
+        demand = lesser(CROSSINGS * members, (double)CHEAP_WORK / (double)piles->touches.count);
+        planned = greater(demand, 3 * CROSSINGS * sqrt(members));
+    }
+    int substeps = (int)clamp(planned, LEAST_SUBSTEPS, MOST_SUBSTEPS);
     Sinking sinking;
-    int tries = 0;
     for (;; substeps = 2 * substeps < MOST_SUBSTEPS ? 2 * substeps : MOST_SUBSTEPS) {
         springs_run(&piles->springs, substeps);
         sinking = measure_sinking(sim);
-        tries++;
         if (sinking.deepest <= PILE_RETRY || substeps == MOST_SUBSTEPS)
             break;
     }
     springs_finish(&piles->springs);
-    double needed = substeps * sqrt(sinking.give / PILE_AIM),
-           ample = substeps * sqrt(sinking.give / PILE_FINE_AIM);
-    double affordable = (double)CHEAP_WORK / (double)piles->touches.count;
-    double next = clamp(greater(needed, lesser(ample, affordable)), 0.9 * substeps, 1.5 * substeps);
-    next = clamp(next, LEAST_SUBSTEPS, MOST_SUBSTEPS);
-    for (size_t i = 0; i < piles->ranks.count; i++)
-        sim->movers[piles->ranks.items[i]].substeps = (uint16_t)(next + 0.5);
+    demand = greater(substeps * sqrt(sinking.give / PILE_FINE_AIM), DEMAND_KEPT * demand);
+    planned = clamp(substeps_for(piles, demand), 0.9 * substeps, 1.5 * substeps);
+    for (size_t i = 0; i < piles->ranks.count; i++) {
+        sim->movers[piles->ranks.items[i]].substeps = (uint16_t)planned;
+        sim->support->nodes[piles->ranks.items[i]].demand = (float)lesser(demand, MOST_DEMAND);
+    }
 }
 
 static void mark_members(Sim *sim, bool any) {

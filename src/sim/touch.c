@@ -18,6 +18,7 @@ Node *node_of(Sim *sim, Rank rank) {
                        .count = 1,
                        .first_touch = NONE,
                        .bead = NONE,
+                       .demand = node->demand,
                        .kicked = sim->movers[rank].velocity};
         allocated(sim, ARRAY_PUSH(&support->members, rank));
     }

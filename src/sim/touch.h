@@ -32,6 +32,7 @@ typedef struct {
     uint32_t bead; // its number in a pile
     Vec kicked;    // its velocity before any support
     double push;   // how far a pile may move it off its course
+    float demand;  // the most substeps that its pile has lately wanted; it outlasts a search
     bool unsolved, lasting, in_pile, restless;
 } Node;
 
