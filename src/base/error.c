@@ -20,6 +20,13 @@ bool error_is_out_of_memory(const Error *error) {
     return error->status == lack.status && strcmp(error->message, lack.message) == 0;
 }
 
+Reason system_reason(int code) {
+    Reason reason;
+    if (strerror_r(code, reason.text, sizeof reason.text) != 0)
+        (void)snprintf(reason.text, sizeof reason.text, "error %d", code);
+    return reason;
+}
+
 void warnings_add(const Warnings *warnings, const char *format, ...) {
     if (!warnings || !warnings->report)
         return;

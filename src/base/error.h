@@ -36,6 +36,12 @@ void error_format(Error *error, Status status, const char *format, ...) PRINTF_L
 
 bool error_is_out_of_memory(const Error *error);
 
+// What an `errno` means. Unlike strerror, any thread may call it.
+typedef struct {
+    char text[128];
+} Reason;
+Reason system_reason(int code);
+
 // The message is a whole line, with its own "warning: " and no line end.
 void warnings_add(const Warnings *warnings, const char *format, ...) PRINTF_LIKE(2);
 

@@ -2,6 +2,7 @@
 #include "base/number.h"
 
 #include "base/decimal.h"
+#include "base/spelling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,7 +50,7 @@ static int64_t read_exponent(const char *at, const char *end) {
     int64_t size = 0;
     for (; at < end; at++) {
         negative |= *at == '-';
-        if (*at >= '0' && *at <= '9' && size <= UINT32_MAX)
+        if (is_digit(*at) && size <= UINT32_MAX)
             size = size * 10 + (*at - '0');
     }
     return negative ? -size : size;

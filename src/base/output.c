@@ -15,7 +15,8 @@ enum { MAX_LINKS = 40, MAX_DRAFT_NAMES = 10000, NEW_FILE_MODE = 0666, PERMISSION
 static bool cannot_write(const Output *output, Error *error) {
     if (output->target.failed || output->draft.failed)
         return OUT_OF_MEMORY(error);
-    return FAIL(error, STATUS_UNFINISHED, "cannot write %s: %s", output->path, strerror(errno));
+    return FAIL(error, STATUS_UNFINISHED, "cannot write %s: %s", output->path,
+                system_reason(errno).text);
 }
 
 static const char *base_name(const char *path) {

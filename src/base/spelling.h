@@ -2,7 +2,12 @@
 #ifndef BASE_SPELLING_H
 #define BASE_SPELLING_H
 
+#include <stdbool.h>
 #include <stddef.h>
+
+static inline bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
 
 static inline int lower_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;

@@ -35,7 +35,7 @@ bool store_create(const char *folder, Error *error) {
         *slash = '\0';
         if (!make_folder(path))
             return FAIL(error, STATUS_UNFINISHED, "cannot make the folder %s: %s", path,
-                        strerror(errno));
+                        system_reason(errno).text);
     }
     return true;
 }
@@ -98,7 +98,8 @@ bool store_recall(const RunFiles *files, uint64_t input, Row *cells) {
 
 bool store_forget(const RunFiles *files, Error *error) {
     return unlink(files->receipt) == 0 || errno == ENOENT ||
-           FAIL(error, STATUS_UNFINISHED, "cannot remove %s: %s", files->receipt, strerror(errno));
+           FAIL(error, STATUS_UNFINISHED, "cannot remove %s: %s", files->receipt,
+                system_reason(errno).text);
 }
 
 bool store_remember(const RunFiles *files, uint64_t input, const Row *cells, Error *error) {

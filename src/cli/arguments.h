@@ -38,9 +38,6 @@ bool arguments_has(const Arguments *arguments, const char *name);
 bool arguments_integer(const Arguments *arguments, const char *name, int64_t least, int64_t most,
                        int64_t *result, Error *error);
 
-// Any finite number.
-bool arguments_number(const Arguments *arguments, const char *name, double *result, Error *error);
-
 // The index in `choices`, which ends with a null.
 bool arguments_choice(const Arguments *arguments, const char *name, const char *const *choices,
                       int *result, Error *error);

@@ -73,7 +73,8 @@ static BodyState final_state(void *sim, Rank rank) {
 }
 
 static bool cannot_save(const Run *run, Error *error) {
-    return FAIL(error, STATUS_UNFINISHED, "cannot write %s: %s", run->saved.path, strerror(errno));
+    return FAIL(error, STATUS_UNFINISHED, "cannot write %s: %s", run->saved.path,
+                system_reason(errno).text);
 }
 
 static bool save(Run *run, Error *error) {

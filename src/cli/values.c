@@ -14,12 +14,6 @@ static bool parse_number(const char *text, double *number) {
     return end > text && *end == '\0' && isfinite(*number);
 }
 
-bool arguments_number(const Arguments *arguments, const char *name, double *result, Error *error) {
-    const char *text = arguments_value(arguments, name);
-    return !text || parse_number(text, result) ||
-           FAIL(error, STATUS_BAD_INPUT, "--%s needs a number, not \"%s\"", name, text);
-}
-
 bool arguments_integer(const Arguments *arguments, const char *name, int64_t least, int64_t most,
                        int64_t *result, Error *error) {
     const char *text = arguments_value(arguments, name);

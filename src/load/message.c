@@ -56,12 +56,6 @@ Phrase quoted(const char *text) {
     return phrase("\"%s\"", escaped(text).text);
 }
 
-Phrase system_reason(int code) {
-    Phrase reason;
-    return strerror_r(code, reason.text, sizeof reason.text) == 0 ? reason
-                                                                  : phrase("error %d", code);
-}
-
 static Phrase line_and_column(Place place) {
     return place.line ? phrase(":%" PRIu32 ":%" PRIu32, place.line, place.column) : (Phrase){""};
 }

@@ -25,9 +25,6 @@ Phrase place_text(Place place);
 // `bodies[0] ("ball")`; the id may be null.
 Phrase entry_label(const char *list, size_t index, const char *id);
 
-// What an `errno` means.
-Phrase system_reason(int code);
-
 // Advice for a word that is none of `names`: what we call it if it is another engine's word, or
 // else did_you_mean.
 Phrase hint_for(const char *word, const char *const *names, size_t name_count);

@@ -1,5 +1,6 @@
 #include "load/scan.h"
 
+#include "base/spelling.h"
 #include "base/utf8.h"
 #include "load/message.h"
 
@@ -169,10 +170,6 @@ static bool scan_string(Scanner *scanner) {
         if (!scan_character(scanner))
             return false;
     return copy_since(scanner, start);
-}
-
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
 }
 
 static bool take_digits(Scanner *scanner) {

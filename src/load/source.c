@@ -1,6 +1,6 @@
 #include "load/source.h"
 
-#include "base/utf8.h"
+#include "base/encoding.h"
 #include "load/message.h"
 
 #include <errno.h>
@@ -22,34 +22,25 @@ static bool check_size(const Source *source, uint64_t size, Error *error) {
                       "describe many bodies in little text");
 }
 
-static uint32_t utf16_unit(const Source *source, size_t offset, bool big_endian) {
-    const unsigned char *bytes = (const unsigned char *)source->text + offset;
-    return big_endian ? (uint32_t)bytes[0] << 8 | bytes[1] : (uint32_t)bytes[1] << 8 | bytes[0];
-}
-
-static bool convert_utf16(const Source *source, bool big_endian, Source *utf8, Error *error) {
-    for (size_t at = 0; at < source->length; at += 2) {
-        uint32_t code = at + 1 < source->length ? utf16_unit(source, at, big_endian) : UINT32_MAX;
-        uint32_t joined = at + 3 < source->length
-                              ? join_surrogates(code, utf16_unit(source, at + 2, big_endian))
-                              : 0;
-        if (joined) {
-            code = joined;
-            at += 2;
-        }
-        if (code == UINT32_MAX || is_surrogate(code))
+static bool convert_utf16(const Source *source, Encoding encoding, Source *utf8, Error *error) {
+    const unsigned char *bytes = (const unsigned char *)source->text;
+    for (size_t at = 0; at < source->length;) {
+        Character character = encoding_decode(encoding, bytes + at, source->length - at);
+        if (character.flaw)
             return PLACE_FAIL(whole_file(source), error,
                               "the file is UTF-16, but broken at byte %zu; save it as UTF-8", at);
+        at += character.size;
         if (!ARRAY_RESERVE(&utf8->storage, utf8->storage.count + UTF8_LONGEST))
             return OUT_OF_MEMORY(error);
-        utf8->storage.count += utf8_encode(code, utf8->storage.items + utf8->storage.count);
+        utf8->storage.count +=
+            utf8_encode(character.code, utf8->storage.items + utf8->storage.count);
     }
     return true;
 }
 
-static bool decode_utf16(Source *source, bool big_endian, Error *error) {
+static bool decode_utf16(Source *source, Encoding encoding, Error *error) {
     Source utf8 = {.name = source->name};
-    bool converted = convert_utf16(source, big_endian, &utf8, error);
+    bool converted = convert_utf16(source, encoding, &utf8, error);
     utf8.text = utf8.storage.items;
     utf8.length = utf8.storage.count;
     source_free(source);
@@ -61,14 +52,13 @@ static bool begins(const Source *source, const char *bytes, size_t length) {
     return source->length >= length && memcmp(source->text, bytes, length) == 0;
 }
 
-// JSON begins with an ASCII character, so a zero byte gives UTF-16 away even without a mark.
 static bool decode(Source *source, Error *error) {
-    const char *text = source->text;
     if (begins(source, "\xff\xfe\0\0", 4) || begins(source, "\0\0\xfe\xff", 4))
         return PLACE_FAIL(whole_file(source), error, "the file is UTF-32; save it as UTF-8");
-    bool little = begins(source, "\xff\xfe", 2) || (source->length >= 2 && text[0] && !text[1]);
-    bool big = begins(source, "\xfe\xff", 2) || (source->length >= 2 && !text[0] && text[1]);
-    if ((little || big) && !decode_utf16(source, big, error))
+    size_t mark_size;
+    Encoding encoding =
+        encoding_detect((const unsigned char *)source->text, source->length, &mark_size);
+    if (encoding != ENCODING_UTF8 && !decode_utf16(source, encoding, error))
         return false;
     while (begins(source, "\xef\xbb\xbf", 3)) {
         source->text += 3;

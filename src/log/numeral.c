@@ -1,6 +1,7 @@
 #include "log/numeral.h"
 
 #include "base/number.h"
+#include "base/spelling.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,10 +17,6 @@ typedef struct {
     Mark first_mark, last_mark; // MARK_NONE for a space or an apostrophe
     char digits[MOST_DIGITS];
 } Numeral;
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 static bool skip(const char **text, const char *prefix) {
     size_t length = strlen(prefix);

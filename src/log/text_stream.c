@@ -1,7 +1,7 @@
 #include "log/text_stream.h"
 
+#include "base/encoding.h"
 #include "base/utf8.h"
-#include "log/encoding.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -82,9 +82,7 @@ bool text_stream_refill(TextStream *stream) {
 
 static bool cannot_read(const char *name, int cause, Error *error) {
     Status status = cause == ENOMEM ? STATUS_UNFINISHED : STATUS_BAD_INPUT;
-    char reason[128];
-    return FAIL(error, status, "cannot read %s: %s", name,
-                strerror_r(cause, reason, sizeof reason) == 0 ? reason : "unknown error");
+    return FAIL(error, status, "cannot read %s: %s", name, system_reason(cause).text);
 }
 
 TextStream *text_stream_borrow(FILE *file, const char *name, Error *error) {

@@ -1,6 +1,4 @@
-#include "log/encoding.h"
-
-#include "base/utf8.h"
+#include "base/encoding.h"
 
 #include <string.h>
 

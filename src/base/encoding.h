@@ -1,6 +1,6 @@
 // The ways in which editors and spreadsheets store characters.
-#ifndef LOG_ENCODING_H
-#define LOG_ENCODING_H
+#ifndef BASE_ENCODING_H
+#define BASE_ENCODING_H
 
 #include "base/utf8.h"
 
