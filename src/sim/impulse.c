@@ -47,11 +47,10 @@ double constraint_surplus(const Particle *particles, const Constraint *constrain
 }
 
 void impulse_solve_one(Particle *particles, Constraint *constraint) {
-    Particle *a = constraint->a == NONE ? NULL : &particles[constraint->a];
-    Particle *b = constraint->b == NONE ? NULL : &particles[constraint->b];
-    double total = (a ? a->mass : 0) + (b ? b->mass : 0);
-    double share_a = !a ? 0 : b ? b->mass / total : 1, share_b = !b ? 0 : a ? a->mass / total : 1;
-    double mass = a && b ? a->mass * b->mass / total : total;
+    bool has_a = constraint->a != NONE, has_b = constraint->b != NONE;
+    double mass_a = has_a ? particles[constraint->a].mass : 0,
+           mass_b = has_b ? particles[constraint->b].mass : 0;
+    double total = mass_a + mass_b, mass = has_a && has_b ? mass_a * mass_b / total : total;
 
     Vec relative = relative_velocity(particles, constraint), braking = vec_zero();
     double push = greater(constraint->target - vec_dot(relative, constraint->normal), 0);
@@ -61,10 +60,12 @@ void impulse_solve_one(Particle *particles, Constraint *constraint) {
         braking = vec_scale(slip, speed > limit ? -limit / speed : -1);
     }
     Vec change = vec_add_scaled(braking, constraint->normal, push);
-    if (a)
-        a->velocity = vec_add_scaled(a->velocity, change, -share_a);
-    if (b)
-        b->velocity = vec_add_scaled(b->velocity, change, share_b);
+    if (has_a)
+        particles[constraint->a].velocity =
+            vec_add_scaled(particles[constraint->a].velocity, change, has_b ? -mass_b / total : -1);
+    if (has_b)
+        particles[constraint->b].velocity =
+            vec_add_scaled(particles[constraint->b].velocity, change, has_a ? mass_a / total : 1);
     constraint->impulse = push * mass;
     constraint->grip = vec_scale(braking, mass);
 }

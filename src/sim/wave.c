@@ -3,8 +3,29 @@
 #include "sim/journal.h"
 #include "sim/life.h"
 
+// Of a frame: only hits this near its end can be within slack of it at any ordinary speed.
+#define HAIR 0x1p-20
+
 static int by_pair(const void *first, const void *second) {
     return pair_order(&((const Due *)first)->pair, &((const Due *)second)->pair);
+}
+
+// A thin pair meets a skin early. If that alone brings its hit into this frame, one body goes back
+// along its path by that hair, and the hit is left to the next frame.
+static bool put_off(Sim *sim, const Hit *hit) {
+    Vec velocity = pair_velocity(sim, &hit->pair);
+    double closing = -vec_dot(velocity, hit->normal), time_left = sim->dt - sim->now;
+    if (time_left > HAIR * sim->dt || closing * time_left > facing_slack(&hit->facing) ||
+        facing_skin(&hit->facing, hit->normal) == 0 || strike_applies(sim, hit))
+        return false;
+    Rank rank = is_dynamic(sim, hit->pair.b) ? hit->pair.b : hit->pair.a;
+    if (!sim->movers[rank].awake || sim->movers[rank].link_count > 0)
+        return false;
+    change_course(sim, rank, sim->movers[rank].velocity);
+    Turn *turn = turn_of(sim, rank);
+    turn->origin =
+        vec_add_scaled(turn->origin, velocity, rank == hit->pair.b ? -time_left : time_left);
+    return true;
 }
 
 // A pair may have been predicted more than once.
@@ -24,7 +45,7 @@ static void list_hits(Sim *sim) {
         hit->normal = due->normal;
         hit->impulse = 0;
         hit->jams = hit->welds = hit->solved = false;
-        wave->hits.count += !due->at_corner || seams_admit(sim, hit);
+        wave->hits.count += (!due->at_corner || seams_admit(sim, hit)) && !put_off(sim, hit);
     }
 }
 
@@ -64,6 +85,11 @@ static bool is_only_kicked(const Sim *sim, const Hit *hit, double rounding) {
     return kick > rounding && fabs(hit->closing - kick) <= rounding;
 }
 
+// A pair that has landed in this frame rests, although the log has yet to say so.
+static bool has_landed(const Sim *sim, const Link *link) {
+    return link->resting || (link->landed && pair_fall(sim, &link->pair) > 0);
+}
+
 // A path is the chord of a parabola, so a body's true velocity is its path's only at mid-frame.
 // Bouncing with the true one is what keeps energy under gravity.
 static void judge(Sim *sim, Hit *hit) {
@@ -83,8 +109,9 @@ static void judge(Sim *sim, Hit *hit) {
     bool only_kicked = is_only_kicked(sim, hit, rounding);
     hit->bounces = !slow && !only_kicked && hit->material.restitution > 0 &&
                    (1 + hit->material.restitution) * hit->speed >= hit->closing;
-    hit->silent = only_kicked ||
-                  (link && ((link->resting && slow) || link->jammed || hit->closing <= rounding));
+    hit->silent =
+        only_kicked ||
+        (link && ((has_landed(sim, link) && slow) || link->jammed || hit->closing <= rounding));
     jam_judge(sim, hit);
     hit->bounces &= !hit->jams;
 }

@@ -101,7 +101,7 @@ START_TEST(links_are_found_from_both_bodies_until_removed) {
         *exists = !*exists;
         assert_lists_are_whole(sim, degrees);
     }
-    ck_assert_uint_le(sim->links->all.count, BODIES * (BODIES - 1) / 2 * 4);
+    ck_assert_uint_le(sim->links->all.count, (size_t)BODIES * (BODIES - 1) / 2 * 4);
 }
 
 void add_tests(TCase *tests) {

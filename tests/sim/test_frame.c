@@ -22,6 +22,17 @@ START_TEST(a_meeting_at_a_frames_end_belongs_to_the_next) {
     ASSERT_NEAR(nth_of(ball, EVENT_HIT, "*", 0)->contact.time, 1, 1e-14);
 }
 
+START_TEST(so_does_a_meeting_of_bodies_with_no_thickness) {
+    const Run *shot =
+        run("{'dt': 0.5, 'frames': 3, 'bodies': [{'id': 'a', 'velocity': [10, 0], %s},"
+            "{'id': 'w', 'type': 'static', 'shape': 'polyline',"
+            " 'vertices': [[5, -5], [5, %d], [5.5, 5]]}]}",
+            _i == 2 ? "'from': [0, -1], 'to': [0, 1]" : "'shape': 'point'", _i);
+    ck_assert_int_eq(nth_of(shot, EVENT_HIT, "a", 0)->frame, 2);
+    ASSERT_NEAR(nth_of(shot, EVENT_HIT, "a", 0)->contact.time, 0.5, 1e-13);
+    ck_assert_double_lt(final(shot, "a").position.x, 0);
+}
+
 START_TEST(each_integrator_follows_its_formula) {
     const Run *thrown = run("{'integrator': '%s', 'dt': 0.25, 'frames': 8, 'gravity': [0, -8],"
                             " 'bodies': [{'id': 'a', 'radius': 1, 'velocity': [1, 3],"
@@ -232,6 +243,7 @@ START_TEST(a_tripwire_is_entered_and_left_at_one_time) {
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_frame_ends_at_a_product_not_a_sum);
     tcase_add_test(tests, a_meeting_at_a_frames_end_belongs_to_the_next);
+    tcase_add_loop_test(tests, so_does_a_meeting_of_bodies_with_no_thickness, 0, 3);
     tcase_add_loop_test(tests, each_integrator_follows_its_formula, 0, 2);
     tcase_add_loop_test(tests, drag_divides_the_velocity_before_the_move, 0, 2);
     tcase_add_test(tests, drag_gives_a_terminal_speed);

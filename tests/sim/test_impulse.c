@@ -13,7 +13,8 @@ static void draw_system(Scene *scene, Solver *solver, double friction, bool anch
         ck_assert(ARRAY_PUSH(&solver->particles, particle));
     }
     for (int i = 0; i < count * scene->dimensions * 2 / 3; i++) {
-        Constraint constraint = {.b = (uint32_t)(1 + i % (count - 1)), .friction = friction};
+        Constraint constraint = {.b = (uint32_t)(1 + draw_below(scene, count - 1)),
+                                 .friction = friction};
         constraint.a = (uint32_t)draw_below(scene, (int)constraint.b);
         constraint.a = anchored && draw_chance(scene, 0.3) ? NONE : constraint.a;
         constraint.normal = vec_unit(draw_vec(scene, -1, 1));

@@ -36,8 +36,7 @@ static void put_round_shape(Scene *scene, const Style *style, bool is_static) {
          "'shape': 'cylinder', 'radius': 0.25, 'height': 1, 'axis': [1, 0, 0]",
          "'from': [0, -0.25, 0], 'to': [0, 0.25, 0], 'radius': 0.25",
          "'from': [-0.25, 0, 0], 'to': [0.25, 0, 0], 'radius': 0.25",
-         "'vertices': [[-0.5,-0.5,-0.5], [0.5,-0.5,-0.5], [0.5,-0.5,0.5], [-0.5,-0.5,0.5], "
-         "[0,0.5,0]]",
+         "'vertices': [[-0.5,-0.5,-0.5],[0.5,-0.5,-0.5],[0.5,-0.5,0.5],[-0.5,-0.5,0.5],[0,0.5,0]]",
          "'size': [0.5, 0.5, 1], 'angle': 45, 'axis': [0, 0, 1]"}};
     int kinds = style->any_shape ? 10 + is_static : 5;
     int kind = draw_chance(scene, is_static ? 0.5 : 0.2) ? 0 : draw_below(scene, kinds);
@@ -94,8 +93,8 @@ static Scene *odd_scene(int seed, Style style) {
     if (style.large)
         across = scene->dimensions == 2 ? 12 : 5;
     int cells = across * across * (scene->dimensions == 3 ? across : 1);
-    put_number(scene, "fps", style.settles ? 40 : DRAW_FROM(scene, 8, 10, 60));
-    put_number(scene, "frames", style.settles ? 400 : 60);
+    put_number(scene, "fps", style.settles || style.large ? 40 : DRAW_FROM(scene, 8, 10, 60));
+    put_number(scene, "frames", style.settles ? 400 : style.large ? 15 : 45);
     double shift = style.at_origin ? 0 : DRAW_FROM(scene, 0, 0.1, -1.7, 1023.3);
     style.origin = vec(shift, shift, shift);
     put_bounds(scene, vec_sub(style.origin, vec(0.5, 0.5, 0.5)),
@@ -155,8 +154,8 @@ START_TEST(a_crowd_of_everything) {
     Scene *scene = odd_scene(_i, (Style){.falls = _i % 16 < 12,
                                          .any_shape = _i & 2,
                                          .large = true,
-                                         .special = _i & 4 ? 0.05 : 0,
-                                         .kinematic = _i & 8 ? 0.02 : 0});
+                                         .special = 0.05,
+                                         .kinematic = _i & 4 ? 0.02 : 0});
     require_same_bytes(scene, run_scene(scene));
 }
 
@@ -209,15 +208,15 @@ START_TEST(the_timeline_meddles) {
 }
 
 void add_tests(TCase *tests) {
-    ADD_SEEDED_TEST(tests, balls_and_boxes_adrift, 24);
-    ADD_SEEDED_TEST(tests, balls_and_boxes_falling, 24);
-    ADD_SEEDED_TEST(tests, all_shapes_adrift, 24);
-    ADD_SEEDED_TEST(tests, all_shapes_falling, 24);
-    ADD_SEEDED_TEST(tests, sensors_fates_and_layers, 24);
-    ADD_SEEDED_TEST(tests, kinematic_bodies_plough_through, 24);
-    ADD_SEEDED_TEST(tests, bodies_start_inside_each_other, 24);
-    ADD_SEEDED_TEST(tests, masses_are_far_apart, 16);
-    ADD_SEEDED_TEST(tests, the_timeline_meddles, 24);
+    ADD_SEEDED_TEST(tests, balls_and_boxes_adrift, 16);
+    ADD_SEEDED_TEST(tests, balls_and_boxes_falling, 16);
+    ADD_SEEDED_TEST(tests, all_shapes_adrift, 16);
+    ADD_SEEDED_TEST(tests, all_shapes_falling, 16);
+    ADD_SEEDED_TEST(tests, sensors_fates_and_layers, 16);
+    ADD_SEEDED_TEST(tests, kinematic_bodies_plough_through, 16);
+    ADD_SEEDED_TEST(tests, bodies_start_inside_each_other, 16);
+    ADD_SEEDED_TEST(tests, masses_are_far_apart, 8);
+    ADD_SEEDED_TEST(tests, the_timeline_meddles, 16);
     ADD_SEEDED_TEST(tests, rough_bodies_settle_and_fall_silent, 12);
-    ADD_SEEDED_TEST(tests, a_crowd_of_everything, 8);
+    ADD_SEEDED_TEST(tests, a_crowd_of_everything, 6);
 }

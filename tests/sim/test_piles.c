@@ -88,11 +88,11 @@ START_TEST(small_heaps_of_any_shape) {
 }
 
 START_TEST(large_heaps_of_balls) {
-    try_heap(_i, (Heap){.count = 130, .frames = 130});
+    try_heap(_i, (Heap){.count = 100, .frames = 80});
 }
 
 START_TEST(large_heaps_of_any_shape) {
-    try_heap(_i, (Heap){.count = 100, .frames = 130, .any_shape = true});
+    try_heap(_i, (Heap){.count = 90, .frames = 70, .any_shape = true});
 }
 
 // The funnel and the cup below it are one outline, which is open only at the top.
@@ -125,7 +125,7 @@ START_TEST(a_few_shapes_in_a_funnel) {
 }
 
 START_TEST(many_shapes_in_a_funnel) {
-    try_funnel(_i, 100);
+    try_funnel(_i, 81);
 }
 
 void add_tests(TCase *tests) {

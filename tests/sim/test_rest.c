@@ -45,7 +45,7 @@ START_TEST(a_jump_is_a_release) {
 }
 
 START_TEST(a_stack_bears_a_million_times_its_weight) {
-    double drop = _i / 2 * 0.3;
+    double drop = _i < 2 ? 0 : 0.3;
     const Run *stack =
         run("{" ROOM ", 'frames': 200, 'defaults': {'restitution': 0.2, 'friction': 0.5},"
             " 'bodies': [{'id': 'light', 'size': [1, 1], 'position': [0, 0.5],"
@@ -131,8 +131,7 @@ START_TEST(sleepers_wake_when_their_support_moves_or_goes) {
     static const char *const changes[] = {
         "'remove': 'shelf'", "'body': 'shelf', 'position': [0, -40]",
         "'body': 'shelf', 'velocity': [0, -30]",
-        "'add': {'radius': 0.1, 'position': [9, -0.5], 'type': 'kinematic', 'sensor': true,"
-        " 'other_on_contact': 'remove'}"};
+        "'add': {'radius':1, 'position':[9,-1], 'sensor':true, 'other_on_contact':'remove'}"};
     const Run *fall =
         run("{'integrator': '%s', 'gravity': [0, -10], 'frames': 159,"
             " 'timeline': [{'frame': 100, %s}], 'bodies': [%s,"

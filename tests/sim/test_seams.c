@@ -103,7 +103,7 @@ START_TEST(a_seam_bounces_as_one_wall) {
     const Run *shot =
         run("{'dt': 0.3, 'frames': 6, 'bodies': [{'id': 'a', 'velocity': [%g, -1], %s},"
             "{'id': 'floor', 'type': 'static', %s}]}",
-            slant, shape, FLOORS[_i / 12 * 2]);
+            slant, shape, FLOORS[(size_t)_i / 12 * 2]);
     ASSERT_AT(final(shot, "a").velocity, 1e-12, slant, 1);
 }
 

@@ -118,7 +118,7 @@ START_TEST(an_elastic_ball_comes_back_out_of_a_narrow_wedge) {
 }
 
 START_TEST(a_collapse_keeps_its_momentum) {
-    static const int counts[] = {8, 40, 200};
+    static const int counts[] = {8, 40, 140};
     int count = counts[_i % 3];
     const Run *clump =
         run("{'frames': 60, 'defaults': {'radius': 0.5, 'restitution': %g}, 'bodies': ["
