@@ -1,6 +1,5 @@
 #include "verify/scenario_paths.h"
 
-
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
