@@ -9,9 +9,6 @@
 // Beyond this many bodies, lasting contacts are welded instead.
 enum { LARGEST_CLUSTER = 2 * EXACT_GROUP };
 
-// A large cluster that is stopped again and again is collapsing, and dear: it jams sooner.
-enum { LARGE_CLUSTER = 16, LARGE_SOLVES = 8 };
-
 static void aim(Constraint *constraint, const Hit *hit) {
     constraint->friction = hit->material.friction;
     if (!hit->bounces)
@@ -227,11 +224,6 @@ void cluster_solve(Sim *sim, uint32_t hit_index) {
         if (constraint->target == CRUSHED)
             allocated(sim, ARRAY_PUSH(&sim->wave->jams, system->pairs.items[i]));
     }
-    for (size_t i = 0; i < system->ranks.count && within_reach; i++) {
+    for (size_t i = 0; i < system->ranks.count && within_reach; i++)
         change_course(sim, system->ranks.items[i], system->solver.particles.items[i].velocity);
-        Turn *turn = turn_of(sim, system->ranks.items[i]);
-        if (!cluster.bounces && system->ranks.count >= LARGE_CLUSTER &&
-            ++turn->large_solves > LARGE_SOLVES)
-            turn->jammed = true;
-    }
 }

@@ -162,14 +162,19 @@ enum { FORWARD_ROWS = 5 };
 // Half of a cell's neighbours, so that each couple is met from one side: the next cell of its own
 // row, three of the next row, and nine of the next layer. Returns how many runs hold anything.
 static int forward_runs(const Grid *grid, const GridLevel *level, uint32_t bucket,
-                        Run runs[2 * FORWARD_ROWS]) {
+                        Run runs[2 * FORWARD_ROWS], size_t *entries) {
+    *entries = 0;
     uint32_t y = level->stride_y, z = level->stride_z;
     const uint32_t offsets[FORWARD_ROWS] = {0, y - 1, z - y - 1, z - 1, z + y - 1};
     int count = 0;
     for (int row = 0; row < (grid->dimensions == 3 ? FORWARD_ROWS : 2); row++) {
         find_runs(grid, level, (bucket + offsets[row]) & level->bucket_mask, row ? 3 : 2,
                   &runs[count]);
-        count += 1 + (runs[count + 1].end > runs[count + 1].first);
+        Run wrapped = runs[count + 1];
+        *entries += runs[count].end - runs[count].first + (wrapped.end - wrapped.first);
+        count++;
+        if (wrapped.end > wrapped.first)
+            count++;
     }
     return count;
 }
@@ -181,10 +186,8 @@ bool grid_level_couples(const Grid *grid, size_t index, size_t enough, Couples *
         if (starts[bucket] == starts[bucket + 1])
             continue;
         Run runs[2 * FORWARD_ROWS];
-        int run_count = forward_runs(grid, level, bucket, runs);
-        size_t most = 0;
-        for (int run = 0; run < run_count; run++)
-            most += runs[run].end - runs[run].first;
+        size_t most;
+        int run_count = forward_runs(grid, level, bucket, runs, &most);
         for (uint32_t entry = starts[bucket]; entry < starts[bucket + 1]; entry++) {
             if (couples->count > enough)
                 return true;

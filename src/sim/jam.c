@@ -49,7 +49,9 @@ typedef struct {
 } Pressure;
 
 static Pressure pressure_on(Sim *sim, const Hit *hit) {
-    Pressure pressure = {.free_path = 0};
+    // A pair with one dynamic body has that body's turn on both sides.
+    Turn *first = turn_of(sim, is_dynamic(sim, hit->pair.a) ? hit->pair.a : hit->pair.b);
+    Pressure pressure = {.turns = {first, first}};
     for (int side = 0; side < 2; side++) {
         Rank rank = side ? hit->pair.b : hit->pair.a;
         if (!is_dynamic(sim, rank)) {
@@ -65,9 +67,7 @@ static Pressure pressure_on(Sim *sim, const Hit *hit) {
         pressure.jammed |= turn->jammed;
         turn->last_hit = sim->now;
     }
-    for (int side = 0; side < 2; side++)
-        if (!pressure.turns[side])
-            pressure.turns[side] = pressure.turns[!side];
+
     return pressure;
 }
 

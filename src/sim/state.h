@@ -44,9 +44,9 @@ typedef struct {
     double leg_end;
     double last_hit;
     uint32_t legs;
-    uint32_t strain, wedged_hits, large_solves; // see jam.c
-    uint32_t zone, next_in_zone;                // see zone.c
-    uint32_t first_hit;                         // see wave.h
+    uint32_t strain, wedged_hits; // see jam.c
+    uint32_t zone, next_in_zone;  // see zone.c
+    uint32_t first_hit;           // see wave.h
     bool jammed;
     bool unswept; // its new course has no predictions yet
 } Turn;
