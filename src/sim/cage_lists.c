@@ -94,6 +94,8 @@ void cages_destroy(Sim *sim) {
     ARRAY_FREE(&cages->newest_neighbour);
     ARRAY_FREE(&cages->couples);
     ARRAY_FREE(&cages->neighbours);
+    ARRAY_FREE(&cages->built_starts);
+    ARRAY_FREE(&cages->built_neighbours);
     ARRAY_FREE(&cages->residents);
     ARRAY_FREE(&cages->strays);
     ARRAY_FREE(&cages->fast);
@@ -102,16 +104,43 @@ void cages_destroy(Sim *sim) {
     free(cages);
 }
 
+// A counting sort of the couples' ends. Fixed cages keep no lists.
+static bool tabulate_couples(Cages *cages) {
+    size_t count = cages->moving.built_count;
+    const Couple *couples = cages->couples.items;
+    uint32_t first = cages->first_moving;
+    cages->built_couples = cages->couples.count;
+    if (cages->built_couples >= NONE / 2 || !ARRAY_RESIZE(&cages->built_starts, count + 1) ||
+        !ARRAY_RESIZE(&cages->built_neighbours, 2 * cages->built_couples))
+        return false;
+    uint32_t *starts = memset(cages->built_starts.items, 0, (count + 1) * sizeof(uint32_t)),
+             *neighbours = cages->built_neighbours.items;
+    for (size_t i = 0, end = cages->built_couples; i < end; i++) {
+        starts[couples[i].a - first]++;
+        if (couples[i].b >= first)
+            starts[couples[i].b - first]++;
+    }
+    for (size_t entry = 1; entry <= count; entry++)
+        starts[entry] += starts[entry - 1];
+    for (size_t i = 0, end = cages->built_couples; i < end; i++) {
+        Couple couple = couples[i];
+        neighbours[--starts[couple.a - first]] = couple.b;
+        if (couple.b >= first)
+            neighbours[--starts[couple.b - first]] = couple.a;
+    }
+    return true;
+}
+
 // Puts the couples that are new at the heads of their cages' lists. Fixed cages keep none.
 static bool thread_couples(Cages *cages) {
     uint32_t next = (uint32_t)cages->neighbours.count;
     if (cages->couples.count >= NONE / 2 ||
-        !ARRAY_RESIZE(&cages->neighbours, 2 * cages->couples.count))
+        !ARRAY_RESIZE(&cages->neighbours, 2 * (cages->couples.count - cages->built_couples)))
         return false;
     uint32_t *newest = cages->newest_neighbour.items;
     Neighbour *neighbours = cages->neighbours.items;
     for (size_t end = cages->neighbours.count; next < end; next += 2) {
-        Couple couple = cages->couples.items[next / 2];
+        Couple couple = cages->couples.items[cages->built_couples + next / 2];
         neighbours[next] = (Neighbour){couple.b, newest[couple.a]};
         neighbours[next + 1] = (Neighbour){couple.a, newest[couple.b]};
         newest[couple.a] = next;
@@ -208,7 +237,7 @@ bool cage_lists_rebuild(Sim *sim, GridSource source, size_t most) {
     for (size_t level = 0; level < cages->moving.levels.count; level++)
         if (!couple_level(sim, level, source, most))
             return false;
-    return couple_with_walls(sim, cages->first_moving) && thread_couples(cages);
+    return couple_with_walls(sim, cages->first_moving) && tabulate_couples(cages);
 }
 
 void cages_remove(Sim *sim, Rank rank) {
@@ -252,6 +281,17 @@ const Indices *cages_neighbours(Sim *sim, Rank rank) {
     Box path = cages->paths.items[cage];
     Indices *found = &cages->found;
     size_t count = 0;
+    uint32_t entry = cage - cages->first_moving;
+    if (entry < cages->moving.built_count) {
+        uint32_t first = cages->built_starts.items[entry],
+                 end = cages->built_starts.items[entry + 1];
+        if (!allocated(sim, ARRAY_RESERVE(found, end - first)))
+            return found;
+        for (uint32_t i = first; i < end; i++) {
+            uint32_t other = found->items[count] = cages->built_neighbours.items[i];
+            count += box_meets(&path, &cages->paths.items[other]);
+        }
+    }
     for (uint32_t *link = &cages->newest_neighbour.items[cage]; *link != NONE;) {
         Neighbour *neighbour = &cages->neighbours.items[*link];
         const Box *other = &cages->paths.items[neighbour->cage];
@@ -276,6 +316,9 @@ void cages_prefetch(const Sim *sim, Rank rank) {
         return;
     __builtin_prefetch(&cages->paths.items[cage]);
     __builtin_prefetch(&cages->moving.boxes.items[cage - cages->first_moving]);
+    if (cage - cages->first_moving < cages->moving.built_count && cages->built_couples > 0)
+        __builtin_prefetch(
+            &cages->built_neighbours.items[cages->built_starts.items[cage - cages->first_moving]]);
     if (cages->newest_neighbour.items[cage] != NONE)
         __builtin_prefetch(&cages->neighbours.items[cages->newest_neighbour.items[cage]]);
 }

@@ -1,4 +1,4 @@
-// The cages themselves, and which of them meet. paths.c decides where they go.
+// The cages themselves, and which of them meet. cage_rebuild.c decides where they go.
 #ifndef SIM_CAGE_LISTS_H
 #define SIM_CAGE_LISTS_H
 
@@ -16,11 +16,14 @@ typedef struct Cages {
     uint32_t first_moving;
     Box wall_boxes[WALL_CAGES];
 
-    ARRAY(Box) paths;            // by cage: the swept box; void once the cage is abandoned
-    Indices owners;              // by cage
-    Indices newest_neighbour;    // by cage
-    Couples couples;             // of cages that meet; `a` is a moving one
-    ARRAY(Neighbour) neighbours; // two for each couple: on a's list, and on b's
+    ARRAY(Box) paths;         // by cage: the swept box; void once the cage is abandoned
+    Indices owners;           // by cage
+    Indices newest_neighbour; // by cage
+    Couples couples;          // of cages that meet; `a` is a moving one
+    // The couples of the last rebuild, cage by cage, side by side in memory.
+    Indices built_starts, built_neighbours;
+    size_t built_couples;
+    ARRAY(Neighbour) neighbours; // two for each later couple: on a's list, and on b's
 
     double typical_size; // stands in for that of a point
     double most_margin;  // in a body's sizes
