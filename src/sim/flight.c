@@ -52,14 +52,7 @@ static void pass_sensor(Sim *sim, const Due *due) {
     }
 }
 
-static void halt(Sim *sim, Rank rank, double time) {
-    if (sim->movers[rank].type == BODY_STATIC)
-        return;
-    sim->next[rank] = position_at(sim, rank, time);
-    sim->movers[rank].stamp++;
-}
-
-// Drops the hits that have just gone stale, and returns the time of the first that is left.
+// Drops the hits that a sensor has just made stale, and returns the time of the first that is left.
 static double revise_hits(const Sim *sim, Queue *hits) {
     double first = INFINITY;
     size_t kept = 0;
@@ -98,10 +91,6 @@ static double advance_to_hits(Sim *sim, Queue *hits) {
         if (due.kind == DUE_HIT) {
             time = lesser(time, due.time);
             allocated(sim, ARRAY_PUSH(hits, due));
-        } else if (due.kind == DUE_HALT) {
-            halt(sim, due.pair.a, due.time);
-            halt(sim, due.pair.b, due.time);
-            time = revise_hits(sim, hits);
         } else if (due.kind != DUE_LEG) {
             sim->now = due.time;
             pass_sensor(sim, &due);

@@ -77,17 +77,6 @@ static bool passes_one_way(const Sim *sim, const Pair *pair, const Facing *facin
     return inside || !pair_blocks(sim, pair, meeting->normal);
 }
 
-// A thin pair that meets at the frame's very end belongs to the next frame too, but would lose
-// track of its sides if it went all the way. So it halts a hair early.
-static bool meets_at_the_end(const Sim *sim, const Pair *pair, const Facing *facing,
-                             const Meeting *meeting, double time) {
-    double speed = greater(vec_largest(sim->movers[pair->a].velocity),
-                           vec_largest(sim->movers[pair->b].velocity));
-    return meeting->time > 0 && meeting->kind == MEETING_HIT &&
-           speed * (sim->dt - time) <= 4 * facing_slack(facing) &&
-           facing_skin(facing, meeting->normal) > 0;
-}
-
 static void predict_hit(Sim *sim, const Pair *pair, void *unused) {
     (void)unused;
     const Link *link = link_find(sim, pair);
@@ -109,10 +98,6 @@ static void predict_hit(Sim *sim, const Pair *pair, void *unused) {
         passes_one_way(sim, pair, &facing, &meeting, link))
         return;
     Due due = due_for(sim, pair, DUE_HIT);
-    if (meets_at_the_end(sim, pair, &facing, &meeting, time)) {
-        due.kind = DUE_HALT;
-        closing = 0;
-    }
     due.normal = meeting.normal;
     due.at_corner = meeting.kind == MEETING_GRAZE || meeting.face_count > 0;
     queue_hit(sim, &due, time, closing, facing_slack(&facing));

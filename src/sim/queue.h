@@ -13,7 +13,7 @@ typedef struct {
 int pair_order(const Pair *first, const Pair *second);
 
 // In the order in which they happen at one time.
-typedef enum { DUE_LEG, DUE_HIT, DUE_ENTER, DUE_EXIT, DUE_HALT } DueKind;
+typedef enum { DUE_LEG, DUE_HIT, DUE_ENTER, DUE_EXIT } DueKind;
 
 typedef struct {
     double opens; // when the pair comes within slack: hits whose openings overlap are simultaneous
