@@ -27,6 +27,7 @@ void change_course(Sim *sim, Rank rank, Vec velocity) {
 
 static bool rouse(Sim *sim, Rank rank) {
     Mover *mover = &sim->movers[rank];
+    mover->drowsy = false;
     if (mover->awake || !mover->present || mover->type == BODY_STATIC)
         return false;
     if (!mover->listed && !allocated(sim, ARRAY_PUSH(&sim->awake, rank)))
@@ -44,7 +45,6 @@ static void rouse_partners(Sim *sim, Rank rank) {
 
 // The end of the list of awake bodies serves as the queue of the search.
 void wake(Sim *sim, Rank rank) {
-    sim->movers[rank].drowsy = false;
     rouse(sim, rank);
     size_t first_woken = sim->awake.count;
     rouse_partners(sim, rank);

@@ -92,7 +92,8 @@ START_TEST(large_heaps_of_balls) {
 }
 
 START_TEST(large_heaps_of_any_shape) {
-    try_heap(_i, (Heap){.count = 90, .frames = 70, .any_shape = true});
+    try_heap(_i,
+             (Heap){.count = _i % 2 ? 90 : 100, .frames = _i % 2 ? 70 : 110, .any_shape = true});
 }
 
 // The funnel and the cup below it are one outline, which is open only at the top.
@@ -125,7 +126,7 @@ START_TEST(a_few_shapes_in_a_funnel) {
 }
 
 START_TEST(many_shapes_in_a_funnel) {
-    try_funnel(_i, 81);
+    try_funnel(_i, 108);
 }
 
 void add_tests(TCase *tests) {

@@ -145,6 +145,21 @@ START_TEST(sleepers_wake_when_their_support_moves_or_goes) {
     ck_assert_uint_eq(count_of(fall, EVENT_REST, "shelf"), count_of(fall, EVENT_RELEASE, "shelf"));
 }
 
+// One of these frames is the one in which the stack falls asleep.
+START_TEST(a_shelf_that_is_shot_away_drops_its_load) {
+    int frame = 1 + _i / 2;
+    const Run *fall =
+        run("{'integrator': '%s', 'gravity': [0, -10], 'fps': 10, 'frames': %d,"
+            " 'defaults': {'size': [1, 1]}, 'bodies': [{'id': 'low', 'position': [0, 1]},"
+            "{'id': 'top', 'position': [0, 2]},"
+            "{'id': 'shelf', 'type': 'static', 'on_contact': 'remove'},"
+            "{'id': 'shot', 'shape': 'point', 'position': [%d, 0], 'velocity': [-10, 0],"
+            " 'acceleration': [0, 10]}]}",
+            INTEGRATOR, frame + 10, frame);
+    ASSERT_NEAR(final(fall, "low").velocity.y, -10, 0.51);
+    ASSERT_NEAR(final(fall, "top").velocity.y, -10, 0.51);
+}
+
 START_TEST(free_flight_stays_exact_beside_a_pile) {
     const char *text = "{" ROOM ", 'frames': 200, 'bodies': [%s {'id': 'ball', 'radius': 0.5,"
                        " 'position': [6, 9], 'velocity': [0.1, 0]}]}";
@@ -176,6 +191,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_settled_scene_logs_nothing_and_costs_nothing, 0, 2);
     tcase_add_loop_test(tests, a_sleeper_wakes_when_it_is_struck, 0, 2);
     tcase_add_loop_test(tests, sleepers_wake_when_their_support_moves_or_goes, 0, 16);
+    tcase_add_loop_test(tests, a_shelf_that_is_shot_away_drops_its_load, 0, 10);
     tcase_add_loop_test(tests, free_flight_stays_exact_beside_a_pile, 0, 2);
     tcase_add_loop_test(tests, a_bullet_strikes_a_pile_on_time, 0, 2);
 }
