@@ -188,6 +188,10 @@ static bool lay_out_levels(Grid *grid) {
 static void sort_into_buckets(Grid *grid, const Filing *filing) {
     uint32_t *starts = grid->bucket_starts.items, *bucket_of = grid->scratch.items;
     uint32_t *row_tag_of = bucket_of + filing->count;
+    // Only folded levels read the row tags, and memory that is never written costs nothing.
+    bool any_folded = false;
+    for (size_t i = 0; i < grid->levels.count; i++)
+        any_folded |= grid->levels.items[i].folded;
     for (size_t i = 0; i < filing->count; i++) {
         const GridLevel *level = &grid->levels.items[filing->level_of[bucket_of[i]] - 1];
         Floats rounded = filing->boxes[i].min;
@@ -199,7 +203,8 @@ static void sort_into_buckets(Grid *grid, const Filing *filing) {
                 z = grid->dimensions == 3 ? grid_cell(level, 2, corner.z) : 0;
         bucket_of[i] =
             level->first_bucket + grid_bucket(level, grid_cell(level, 0, corner.x), y, z);
-        row_tag_of[i] = grid_row_tag(y, z);
+        if (any_folded)
+            row_tag_of[i] = grid_row_tag(y, z);
         starts[bucket_of[i]]++;
     }
     for (size_t bucket = 1; bucket < grid->bucket_starts.count; bucket++)
@@ -208,7 +213,8 @@ static void sort_into_buckets(Grid *grid, const Filing *filing) {
         uint32_t entry = --starts[bucket_of[i]];
         grid->boxes.items[entry] = filing->boxes[i];
         grid->names.items[entry] = filing->names[i];
-        grid->row_tags.items[entry] = row_tag_of[i];
+        if (any_folded)
+            grid->row_tags.items[entry] = row_tag_of[i];
     }
 }
 
