@@ -1,5 +1,7 @@
 #include "sim/cage_lists.h"
 
+#include "sim/pair.h"
+
 // With fewer awake bodies than one in this many, walking their lists beats reading every couple.
 enum { FEW_AWAKE = 6 };
 
@@ -45,8 +47,7 @@ static void number_fixed_cages(Sim *sim) {
     const Bounds *bounds = &sim->scenario->bounds;
     for (int wall = 0; wall < WALL_CAGES; wall++) {
         bool exists = bounds->present && wall / 2 < sim->dimensions;
-        cages->wall_boxes[wall] = exists ? wall_box(bounds, wall / 2, wall % 2) : box_void();
-        cages->paths.items[wall] = cages->wall_boxes[wall];
+        cages->paths.items[wall] = exists ? wall_box(bounds, wall / 2, wall % 2) : box_void();
         cages->owners.items[wall] = exists ? bounds->walls[wall / 2][wall % 2] : NO_RANK;
     }
     for (uint32_t cage = WALL_CAGES; cage < cages->first_moving; cage++) {
@@ -189,7 +190,7 @@ static bool couple_with_walls(Sim *sim, uint32_t first_cage) {
         if (box_holds(&inside, box))
             continue;
         for (uint32_t wall = 0; wall < WALL_CAGES; wall++)
-            if (box_meets(box, &cages->wall_boxes[wall]) &&
+            if (box_meets(box, &cages->paths.items[wall]) &&
                 !ARRAY_PUSH(&cages->couples, (Couple){cage, wall}))
                 return false;
     }
@@ -323,10 +324,6 @@ void cages_prefetch(const Sim *sim, Rank rank) {
         __builtin_prefetch(&cages->neighbours.items[cages->newest_neighbour.items[cage]]);
 }
 
-static Couple in_rank_order(Rank a, Rank b) {
-    return (Couple){a < b ? a : b, a < b ? b : a};
-}
-
 static void scan_awake(Sim *sim) {
     for (size_t i = 0; i < sim->awake.count; i++) {
         Rank rank = sim->awake.items[i];
@@ -334,7 +331,7 @@ static void scan_awake(Sim *sim) {
         for (size_t j = 0; j < others->count; j++) {
             Rank other = others->items[j];
             if (other > rank || !sim->movers[other].listed)
-                allocated(sim, ARRAY_PUSH(&sim->cages->candidates, in_rank_order(rank, other)));
+                allocated(sim, ARRAY_PUSH(&sim->cages->candidates, couple_of(rank, other)));
         }
     }
 }
@@ -354,7 +351,7 @@ static void scan_couples(Sim *sim) {
         count += meets;
     }
     for (size_t i = 0; i < count; i++)
-        kept[i] = in_rank_order(cages->owners.items[kept[i].a], cages->owners.items[kept[i].b]);
+        kept[i] = couple_of(cages->owners.items[kept[i].a], cages->owners.items[kept[i].b]);
     cages->candidates.count = count;
 }
 

@@ -14,7 +14,6 @@ typedef struct {
 typedef struct Cages {
     Grid fixed, moving;
     uint32_t first_moving;
-    Box wall_boxes[WALL_CAGES];
 
     ARRAY(Box) paths;         // by cage: the swept box; void once the cage is abandoned
     Indices owners;           // by cage

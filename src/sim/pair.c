@@ -135,7 +135,7 @@ void pair_visit_parts(Sim *sim, Couple bodies, double from, double until, double
                       PartVisitor visit, void *context) {
     Pair pair = {bodies.a, bodies.b, 0, 0};
     const Mover *a = &sim->movers[pair.a], *b = &sim->movers[pair.b];
-    if (a->shape->kind != SHAPE_POLYLINE && b->shape->kind != SHAPE_POLYLINE) {
+    if (!has_parts(sim, pair.a, pair.b)) {
         visit(sim, &pair, context);
         return;
     }

@@ -44,6 +44,11 @@ static inline Rank pair_other(const Pair *pair, Rank rank) {
     return pair->a == rank ? pair->b : pair->a;
 }
 
+static inline bool has_parts(const Sim *sim, Rank a, Rank b) {
+    return sim->movers[a].shape->kind == SHAPE_POLYLINE ||
+           sim->movers[b].shape->kind == SHAPE_POLYLINE;
+}
+
 // Visits each pair of convex parts of two bodies that may come within `margin` of each other
 // between two times: just the one, unless a body is a polyline.
 typedef void (*PartVisitor)(Sim *sim, const Pair *pair, void *context);

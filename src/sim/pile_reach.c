@@ -61,9 +61,8 @@ static bool is_listed(const Sim *sim, const Pair *pair, size_t count) {
 static void add_near(Sim *sim, const Pair *pair, void *context) {
     Reach *reach = context;
     const Link *link = link_find(sim, pair);
-    bool has_parts = sim->movers[pair->a].shape->kind == SHAPE_POLYLINE ||
-                     sim->movers[pair->b].shape->kind == SHAPE_POLYLINE;
-    if ((link && link->crushed) || (has_parts && is_listed(sim, pair, reach->old_touches)))
+    if ((link && link->crushed) ||
+        (has_parts(sim, pair->a, pair->b) && is_listed(sim, pair, reach->old_touches)))
         return;
     Facing facing = facing_at(sim, pair, 0);
     Vec velocity = pair_velocity(sim, pair);

@@ -164,7 +164,7 @@ static inline __attribute__((always_inline)) bool surely_misses(const Sim *sim, 
 }
 
 void predict(Sim *sim, Rank first, Rank second) {
-    Couple bodies = {first < second ? first : second, first < second ? second : first};
+    Couple bodies = couple_of(first, second);
     sim->phases[PHASE_NARROW].count++;
     if (!surely_misses(sim, bodies))
         predict_in_full(sim, bodies);

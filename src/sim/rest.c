@@ -94,10 +94,8 @@ static void review_link(Sim *sim, Link *link) {
         verdict.contact.depth = -gap.distance;
         link->normal = gap.normal;
     }
-    bool has_parts = facing.placement.a != sim->movers[pair->a].shape ||
-                     facing.placement.b != sim->movers[pair->b].shape;
     if (verdict.was_resting != verdict.is_resting || verdict.newly_crushed ||
-        (verdict.is_resting && (has_parts || wants_presses(sim))))
+        (verdict.is_resting && (has_parts(sim, pair->a, pair->b) || wants_presses(sim))))
         add_verdict(sim, link, &facing, verdict);
 
     if (!verdict.is_resting && !sunken && !(touches && link->clumped)) {

@@ -57,9 +57,7 @@ static bool is_sensor(const Link *link) {
 
 // A polyline is entered at its first segment and left at its last.
 static bool report(Sim *sim, EventKind event, const Link *link, Vec normal) {
-    bool has_parts = sim->movers[link->pair.a].shape->kind == SHAPE_POLYLINE ||
-                     sim->movers[link->pair.b].shape->kind == SHAPE_POLYLINE;
-    if (has_parts && link_has_sibling(sim, link, is_sensor))
+    if (has_parts(sim, link->pair.a, link->pair.b) && link_has_sibling(sim, link, is_sensor))
         return false;
     Facing facing = facing_at(sim, &link->pair, sim->now);
     Contact contact = contact_now(sim, event, &link->pair, &facing,

@@ -147,12 +147,12 @@ static void inspect_couple(Sim *sim, Couple bodies, Finds *finds) {
         return;
     finds->any_apart = balls_surely_apart(sim, bodies);
     if (!finds->any_apart) {
-        bool has_parts = a->shape->kind == SHAPE_POLYLINE || b->shape->kind == SHAPE_POLYLINE;
-        pair_visit_parts(
-            sim, bodies, 0, 0,
-            has_parts ? RESTING_GAP * pair_width(sim, &(Pair){bodies.a, bodies.b, 0, 0}) : 0,
-            inspect_parts, finds);
-        finds->any_apart |= has_parts;
+        bool in_parts = has_parts(sim, bodies.a, bodies.b);
+        pair_visit_parts(sim, bodies, 0, 0,
+                         in_parts ? RESTING_GAP * pair_width(sim, &(Pair){bodies.a, bodies.b, 0, 0})
+                                  : 0,
+                         inspect_parts, finds);
+        finds->any_apart |= in_parts;
     }
     if (finds->any_apart)
         finds->failed |= !ARRAY_PUSH(&finds->apart, bodies);
