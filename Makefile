@@ -24,6 +24,10 @@ exact = $(patsubst -Ofast,-O3,\
 	$(filter-out -ffast-math -funsafe-math-optimizations -ffp-contract=%,$(1)))
 override LDFLAGS := $(call exact,$(LDFLAGS))
 
+# gcc for x86 clears a structure of a hundred bytes with `rep stos`, which is slow to start.
+QUICK_CLEARING := -mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign
+TUNING := $(shell $(CC) $(QUICK_CLEARING) -E - </dev/null >/dev/null 2>&1 && echo $(QUICK_CLEARING))
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 ALL_CPPFLAGS = -Iinclude -Isrc -I$(BUILD)/generated -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
 	$(patsubst -I%,-isystem %,$(CJSON_CFLAGS)) $(CPPFLAGS)
@@ -72,7 +76,7 @@ MERGE_FLAGS = $(filter -m32 -m64,$(CFLAGS)) $(if $(filter -flto%,$(CFLAGS)),$(AL
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(ALL_CPPFLAGS) $(TUNING) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # Rewritten when the compiler or its flags change, which rebuilds everything.
 export SETTINGS := $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS)

@@ -1,4 +1,5 @@
 // Two balls, either of which may be a point.
+#include "base/inline.h"
 #include "geom/kernel.h"
 
 // The square of a slower speed would lose its digits.
@@ -12,7 +13,7 @@ Gap balls_gap(const Placement *pair) {
 }
 
 // Works back from the closest approach, which loses no digits however far off the start is.
-bool ball_arrival(Vec offset, Vec velocity, double radius, Arrival *arrival) {
+INLINE bool enter_ball(Vec offset, Vec velocity, double radius, Arrival *arrival) {
     double squared_speed = vec_dot(velocity, velocity);
     if (squared_speed < LEAST_SQUARED_SPEED)
         return false;
@@ -23,6 +24,10 @@ bool ball_arrival(Vec offset, Vec velocity, double radius, Arrival *arrival) {
     arrival->time = closest_time - lead;
     arrival->normal = vec_direction(vec_add_scaled(closest, velocity, -lead), vec_axis(0, 1));
     return squared_half_chord >= 0;
+}
+
+bool ball_arrival(Vec offset, Vec velocity, double radius, Arrival *arrival) {
+    return enter_ball(offset, velocity, radius, arrival);
 }
 
 static bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *meeting) {
@@ -45,7 +50,7 @@ static bool balls_sweep(const Placement *pair, const Motion *motion, Meeting *me
         return false;
     Arrival arrival = {0};
     if (distance > slack) {
-        ball_arrival(offset, velocity, radius, &arrival);
+        enter_ball(offset, velocity, radius, &arrival);
     } else {
         arrival.normal = vec_unit(offset);
         if (closing_speed(arrival.normal, velocity) <= motion->speed_slack)

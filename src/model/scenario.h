@@ -60,6 +60,13 @@ typedef struct {
     Rank walls[3][2]; // by axis, then min and max
 } Bounds;
 
+static inline int wall_axis(const Bounds *bounds, Rank wall) {
+    int axis = 0;
+    while (bounds->walls[axis][0] != wall && bounds->walls[axis][1] != wall)
+        axis++;
+    return axis;
+}
+
 typedef struct {
     const char *between[2]; // globs
     double restitution, friction;

@@ -20,16 +20,7 @@ static void aim(Constraint *constraint, const Hit *hit) {
 void cluster_solve_alone(Sim *sim, Hit *hit) {
     const Rank ranks[2] = {hit->pair.a, hit->pair.b};
     Particle particles[2];
-    for (int side = 0; side < 2; side++)
-        particles[side] =
-            (Particle){sim->movers[ranks[side]].velocity, body_of(sim, ranks[side])->mass};
-    Constraint constraint = {.a = is_dynamic(sim, ranks[0]) ? 0 : NONE,
-                             .b = is_dynamic(sim, ranks[1]) ? 1 : NONE,
-                             .normal = hit->normal};
-    if (constraint.a == NONE)
-        constraint.drift = vec_negate(particles[0].velocity);
-    if (constraint.b == NONE)
-        constraint.drift = particles[1].velocity;
+    Constraint constraint = lone_constraint(sim, &hit->pair, hit->normal, particles);
     aim(&constraint, hit);
     impulse_solve_one(particles, &constraint);
     for (int side = 0; side < 2; side++)

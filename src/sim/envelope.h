@@ -4,7 +4,8 @@
 #ifndef SIM_ENVELOPE_H
 #define SIM_ENVELOPE_H
 
-#include "sim/grid.h"
+#include "geom/vec.h"
+#include "sim/indices.h"
 
 typedef struct {
     Indices first_column; // by row; the caller fills it

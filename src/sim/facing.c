@@ -13,25 +13,14 @@ static const Shape *convex_part(const Shape *shape, uint32_t part, Vec *center) 
 // Stands the wall's point on its plane, beside the other body.
 static Vec place_wall(const Sim *sim, Rank wall, Vec beside, Vec *center) {
     const Bounds *bounds = &sim->scenario->bounds;
-    int axis = 0;
-    while (bounds->walls[axis][0] != wall && bounds->walls[axis][1] != wall)
-        axis++;
+    int axis = wall_axis(bounds, wall);
     bool is_min = bounds->walls[axis][0] == wall;
     *center = beside;
     center->at[axis] = is_min ? bounds->room.min.at[axis] : bounds->room.max.at[axis];
     return vec_axis(axis, is_min ? 1 : -1);
 }
 
-static inline double slack_of(const Sim *sim, const Mover *a, const Mover *b,
-                              const Placement *placement, Vec at_a, Vec at_b) {
-    Vec places = vec_max(vec_abs(at_a), vec_abs(at_b));
-    Vec sizes = vec_scale(vec_max(placement->a->half, placement->b->half), 2);
-    Vec travels = vec_scale(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), sim->dt);
-    Vec most = vec_max(places, vec_max(sizes, travels));
-    return SLACK * greater(greater(most.x, most.y), most.z);
-}
-
-static Facing facing_with_parts(const Sim *sim, const Pair *pair, double time) {
+Facing facing_with_parts(const Sim *sim, const Pair *pair, double time) {
     const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
     Vec at_a = position_at(sim, pair->a, time), at_b = position_at(sim, pair->b, time);
     Facing facing = {.has_wall = a->wall || b->wall, .wall_is_a = a->wall};
@@ -46,16 +35,6 @@ static Facing facing_with_parts(const Sim *sim, const Pair *pair, double time) {
     facing.placement.offset = vec_sub(at_b, at_a);
     facing.center = at_a;
     return facing;
-}
-
-Facing facing_at(const Sim *sim, const Pair *pair, double time) {
-    const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
-    if (!a->plain || !b->plain)
-        return facing_with_parts(sim, pair, time);
-    Vec at_a = position_at(sim, pair->a, time), at_b = position_at(sim, pair->b, time);
-    Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
-    placement.slack = slack_of(sim, a, b, &placement, at_a, at_b);
-    return (Facing){placement, at_a, false, false, vec_zero()};
 }
 
 static Gap wall_gap(const Facing *facing) {

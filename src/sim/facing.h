@@ -13,7 +13,27 @@ typedef struct {
     Vec wall_normal; // from a toward b
 } Facing;
 
-Facing facing_at(const Sim *sim, const Pair *pair, double time);
+INLINE double slack_of(const Sim *sim, const Mover *a, const Mover *b, const Placement *placement,
+                       Vec at_a, Vec at_b) {
+    Vec places = vec_max(vec_abs(at_a), vec_abs(at_b));
+    Vec sizes = vec_scale(vec_max(placement->a->half, placement->b->half), 2);
+    Vec travels = vec_scale(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), sim->dt);
+    Vec most = vec_max(places, vec_max(sizes, travels));
+    return SLACK * greater(greater(most.x, most.y), most.z);
+}
+
+// For a pair with a wall or a polyline; facing_at serves any.
+Facing facing_with_parts(const Sim *sim, const Pair *pair, double time);
+
+static inline Facing facing_at(const Sim *sim, const Pair *pair, double time) {
+    const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
+    if (!a->plain || !b->plain)
+        return facing_with_parts(sim, pair, time);
+    Vec at_a = position_at(sim, pair->a, time), at_b = position_at(sim, pair->b, time);
+    Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
+    placement.slack = slack_of(sim, a, b, &placement, at_a, at_b);
+    return (Facing){placement, at_a, false, false, vec_zero()};
+}
 
 static inline double facing_slack(const Facing *facing) {
     return facing->placement.slack;

@@ -1,6 +1,7 @@
 #include "sim/flight.h"
 
-#include "sim/cages.h"
+#include "base/inline.h"
+#include "sim/forecast.h"
 #include "sim/predict.h"
 #include "sim/sensor.h"
 #include "sim/wave.h"
@@ -8,29 +9,12 @@
 
 enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
 
-static void predict_all(Sim *sim) {
-    Couples *candidates = cages_sweep_all(sim, false);
-    enter_phase(sim, PHASE_NARROW);
-    predict_couples(sim, candidates);
-    enter_phase(sim, PHASE_EVENTS);
-}
-
-// A neighbour that has yet to be swept will come to this body in its own turn.
-static void sweep_and_predict(Sim *sim, Rank rank) {
-    const Indices *neighbours = cages_sweep(sim, rank);
-    for (size_t i = 0; i < neighbours->count; i++) {
-        const Turn *turn = turn_if_any(sim, neighbours->items[i]);
-        if (!turn || !turn->unswept)
-            predict(sim, rank, neighbours->items[i]);
-    }
-}
-
 static void sweep_new_courses(Sim *sim) {
     for (size_t i = 0; i < sim->unswept.count; i++) {
         Rank rank = sim->unswept.items[i];
-        turn_of(sim, rank)->unswept = false;
         if (sim->movers[rank].present)
-            sweep_and_predict(sim, rank);
+            forecast_body(sim, rank);
+        sim->movers[rank].unswept = false;
     }
     sim->unswept.count = 0;
 }
@@ -53,7 +37,7 @@ static void pass_sensor(Sim *sim, const Due *due) {
 }
 
 // Drops the hits that a sensor has just made stale, and returns the time of the first that is left.
-static double revise_hits(const Sim *sim, Queue *hits) {
+static double revise_hits(const Sim *sim, Dues *hits) {
     double first = INFINITY;
     size_t kept = 0;
     for (size_t i = 0; i < hits->count; i++)
@@ -72,19 +56,15 @@ static void poll_for_interrupt(Sim *sim) {
 }
 
 static bool comes_before(const Due *due, double hit_time) {
-    return due->opens < hit_time || (due->opens == hit_time && due->kind <= DUE_HIT);
+    return due && (due->opens < hit_time || (due->opens == hit_time && due->kind <= DUE_HIT));
 }
 
 // Runs the queue up to the next hit, and gathers every hit that is within slack at that time.
-static double advance_to_hits(Sim *sim, Queue *hits) {
+static double advance_to_hits(Sim *sim, Dues *hits) {
     double time = INFINITY;
     hits->count = 0;
-    while (!sim->failed && sim->queue.count > 0 && comes_before(&sim->queue.items[0], time)) {
-        if (cages_are_cluttered(sim) && sim->queue.items[0].opens > sim->now) {
-            sim->now = sim->queue.items[0].opens;
-            predict_all(sim);
-        }
-        Due due = queue_pop(&sim->queue);
+    while (!sim->failed && comes_before(queue_first(&sim->queue), time)) {
+        Due due = *queue_pop(&sim->queue);
         poll_for_interrupt(sim);
         if (!is_current(sim, &due))
             continue;
@@ -95,21 +75,19 @@ static double advance_to_hits(Sim *sim, Queue *hits) {
             sim->now = due.time;
             pass_sensor(sim, &due);
             time = revise_hits(sim, hits);
-        } else if (turn_of(sim, due.pair.a)->leg_end == due.time) {
+        } else {
             sim->now = due.time;
-            sweep_and_predict(sim, due.pair.a);
+            forecast_body(sim, due.pair.a);
         }
     }
     return time;
 }
 
-// A hit is a chain of cache misses, so the cages of these hits and the bodies of the next are
-// fetched while these are resolved.
-static void prefetch(const Sim *sim, const Pair *present) {
-    cages_prefetch(sim, present->a);
-    cages_prefetch(sim, present->b);
-    for (int side = 0; side < 2 && sim->queue.count > 0; side++) {
-        Rank rank = side ? sim->queue.items[0].pair.b : sim->queue.items[0].pair.a;
+// A hit is a chain of cache misses, so the bodies of the next are fetched while these are resolved.
+INLINE void prefetch(const Sim *sim) {
+    const Due *due = queue_first(&sim->queue);
+    for (int side = 0; side < 2 && due; side++) {
+        Rank rank = side ? due->pair.b : due->pair.a;
         __builtin_prefetch(&sim->movers[rank]);
         __builtin_prefetch(&sim->current[rank]);
         __builtin_prefetch(&sim->next[rank]);
@@ -119,18 +97,20 @@ static void prefetch(const Sim *sim, const Pair *present) {
 }
 
 void fly(Sim *sim) {
-    Queue *hits = &sim->wave->dues;
+    Dues *hits = &sim->wave->dues;
     double last_time = -1;
-    sim->queue.count = 0;
-    predict_all(sim);
+    queue_clear(&sim->queue);
+    forecast_frame(sim);
+    sweep_new_courses(sim);
     for (;;) {
         double time = advance_to_hits(sim, hits);
         if (sim->failed || hits->count == 0)
             return;
         sim->instant += time != last_time;
         sim->now = last_time = time;
-        prefetch(sim, &hits->items[0].pair);
-        wave_resolve(sim);
+        prefetch(sim);
+        if (hits->count > 1 || sim->options.no_shortcuts || !bounce_alone(sim, hits->items))
+            wave_resolve(sim);
         sweep_new_courses(sim);
     }
 }
@@ -140,6 +120,8 @@ void end_turns(Sim *sim) {
     for (uint32_t i = 0; i < sim->turn_count; i++) {
         Mover *mover = &sim->movers[sim->turns[i].rank];
         mover->velocity = vec_add(mover->velocity, sim->turns[i].lag);
+        mover->needs_leg |= mover->unswept || !vec_is_zero(sim->turns[i].lag);
+        mover->unswept = false;
         mover->turn = NONE;
     }
     sim->turn_count = 0;

@@ -3,6 +3,7 @@
 #ifndef SIM_IMPULSE_H
 #define SIM_IMPULSE_H
 
+#include "base/inline.h"
 #include "sim/envelope.h"
 
 typedef struct {
@@ -42,8 +43,36 @@ typedef enum {
 
 Outcome impulse_solve(Solver *solver);
 
+INLINE Vec relative_velocity(const Particle *particles, const Constraint *constraint) {
+    Vec a = constraint->a == NONE ? vec_zero() : particles[constraint->a].velocity;
+    Vec b = constraint->b == NONE ? vec_zero() : particles[constraint->b].velocity;
+    return vec_add(vec_sub(b, a), constraint->drift);
+}
+
 // Solves one constraint on its own, in closed form, from no first guess.
-void impulse_solve_one(Particle *particles, Constraint *constraint);
+INLINE void impulse_solve_one(Particle *particles, Constraint *constraint) {
+    bool has_a = constraint->a != NONE, has_b = constraint->b != NONE;
+    double mass_a = has_a ? particles[constraint->a].mass : 0,
+           mass_b = has_b ? particles[constraint->b].mass : 0;
+    double total = mass_a + mass_b, mass = has_a && has_b ? mass_a * mass_b / total : total;
+
+    Vec relative = relative_velocity(particles, constraint), braking = vec_zero();
+    double push = greater(constraint->target - vec_dot(relative, constraint->normal), 0);
+    if (constraint->friction > 0) {
+        Vec slip = vec_across(relative, constraint->normal);
+        double speed = vec_length(slip), limit = constraint->friction * push;
+        braking = vec_scale(slip, speed > limit ? -limit / speed : -1);
+    }
+    Vec change = vec_add_scaled(braking, constraint->normal, push);
+    if (has_a)
+        particles[constraint->a].velocity =
+            vec_add_scaled(particles[constraint->a].velocity, change, has_b ? -mass_b / total : -1);
+    if (has_b)
+        particles[constraint->b].velocity =
+            vec_add_scaled(particles[constraint->b].velocity, change, has_a ? mass_a / total : 1);
+    constraint->impulse = push * mass;
+    constraint->grip = vec_scale(braking, mass);
+}
 
 // How much faster than its target a constraint parts.
 double constraint_surplus(const Particle *particles, const Constraint *constraint);

@@ -1,6 +1,7 @@
 #include "sim/life.h"
 
-#include "sim/cages.h"
+#include "sim/forecast.h"
+#include "sim/paths.h"
 #include "sim/rest.h"
 #include "sim/sensor.h"
 
@@ -8,21 +9,7 @@
 enum { FRAMES_BETWEEN_IDLE_CHECKS = 16 };
 
 void change_course(Sim *sim, Rank rank, Vec velocity) {
-    Mover *mover = &sim->movers[rank];
-    Vec position = position_at(sim, rank, sim->now);
-    Turn *turn = turn_of(sim, rank);
-    if (turn->since != sim->now)
-        turn->arrival = mover->velocity;
-    turn->origin = position;
-    turn->since = sim->now;
-    mover->velocity = velocity;
-    mover->stamp++;
-    mover->drowsy = false;
-    if (!turn->unswept)
-        turn->unswept = allocated(sim, ARRAY_PUSH(&sim->unswept, rank));
-    if (sim->options.on_turn)
-        sim->options.on_turn(sim->options.turn_context, rank, run_time(sim),
-                             vec_sub(position, form_center(body_of(sim, rank)->form)));
+    begin_course(sim, rank, position_at(sim, rank, sim->now), velocity);
 }
 
 static bool rouse(Sim *sim, Rank rank) {
@@ -66,7 +53,10 @@ void let_bodies_sleep(Sim *sim) {
             sim->awake.items[kept++] = rank;
             continue;
         }
-        mover->awake = mover->listed = mover->drowsy = false;
+        // Nothing was foreseen for it, and it will get no other leg.
+        if (mover->needs_leg && mover->present)
+            forecast_cut_short(sim);
+        mover->awake = mover->listed = mover->drowsy = mover->needs_leg = false;
         mover->velocity = vec_zero();
         sim->next[rank] = sim->current[rank];
         if (sim->net)
@@ -90,7 +80,7 @@ void remove_body(Sim *sim, Rank rank) {
     if (mover->type != BODY_STATIC)
         change_course(sim, rank, mover->velocity);
     sim->next[rank] = position_at(sim, rank, sim->now);
-    cages_remove(sim, rank);
+    paths_remove(sim, rank);
     mover->stamp++;
     mover->present = mover->awake = false;
     sim->someone_slept = true;

@@ -7,6 +7,24 @@
 // Starts a new course from where the body is now, and lists it in `unswept`.
 void change_course(Sim *sim, Rank rank, Vec velocity);
 
+// The same, for a caller that knows the position.
+INLINE void begin_course(Sim *sim, Rank rank, Vec position, Vec velocity) {
+    Mover *mover = &sim->movers[rank];
+    Turn *turn = turn_of(sim, rank);
+    if (turn->since != sim->now)
+        turn->arrival = mover->velocity;
+    turn->origin = position;
+    turn->since = sim->now;
+    mover->velocity = velocity;
+    mover->stamp++;
+    mover->drowsy = false;
+    if (!mover->unswept)
+        mover->unswept = allocated(sim, ARRAY_PUSH(&sim->unswept, rank));
+    if (sim->options.on_turn)
+        sim->options.on_turn(sim->options.turn_context, rank, run_time(sim),
+                             vec_sub(position, form_center(body_of(sim, rank)->form)));
+}
+
 // Wakes a body, and every sleeper that it leans on or bears, directly or not.
 void wake(Sim *sim, Rank rank);
 

@@ -59,6 +59,8 @@ Material pair_material(const Sim *sim, Rank a, Rank b) {
 double pair_threshold(const Sim *sim, const Pair *pair, Vec normal) {
     if (sim->scenario->bounce_threshold != UNSET)
         return sim->scenario->bounce_threshold;
+    if (!sim->acceleration)
+        return 0;
     return THRESHOLD_KICKS * sim->dt *
            greater(fabs(vec_dot(acceleration_of(sim, pair->a), normal)),
                    fabs(vec_dot(acceleration_of(sim, pair->b), normal)));

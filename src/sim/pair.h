@@ -36,10 +36,6 @@ static inline Vec pair_velocity(const Sim *sim, const Pair *pair) {
     return vec_sub(sim->movers[pair->b].velocity, sim->movers[pair->a].velocity);
 }
 
-static inline Couple couple_of(Rank one, Rank other) {
-    return one < other ? (Couple){one, other} : (Couple){other, one};
-}
-
 static inline Rank pair_other(const Pair *pair, Rank rank) {
     return pair->a == rank ? pair->b : pair->a;
 }

@@ -1,187 +1,205 @@
-// Sweeping paths: quickly while they stay in their cages, and in legs when they are long.
-#include "sim/paths.h"
+// Keeping the trees, and searching them.
+#include "sim/legs.h"
 
-#include <inttypes.h>
+// Sorting costs about this many visits to nodes for each body, at each level of a tree.
+enum { SORTING_VISITS = 3, MOST_WALLS = 6 };
 
-enum {
-    // Rebuilding every cage costs about as much as moving one in this many.
-    STRAYS_PER_REBUILD = 6,
-    LEAST_STRAYS = 16,
-    // Bodies; for more, their cages are fetched ahead.
-    FITS_IN_CACHE = 16384
-};
-
-bool is_fast(const Sim *sim, Rank rank, Vec velocity) {
-    return vec_largest(velocity) * sim->dt > FAST * size_of(sim, &sim->movers[rank]);
-}
-
-static size_t move_cage(Sim *sim, Rank rank, const GridItem *cage, size_t most) {
-    size_t met = cage_lists_move(sim, rank, cage, most);
-    if (sim->movers[rank].cage != NONE)
-        note_fuzz(sim, &sim->movers[rank]);
-    return met;
-}
-
-static void recage(Sim *sim, Rank rank) {
-    GridItem cage = roomy_cage(sim, rank);
-    move_cage(sim, rank, &cage, SIZE_MAX);
-    keep_short_path(sim, rank);
-}
-
-static void check_runaway(Sim *sim, Rank rank, Vec end) {
-    if (!(greater(vec_largest(end), vec_largest(sim->movers[rank].velocity)) <= RUNAWAY))
-        SIM_FAIL(sim, "frame %" PRId64 ": the position or velocity of \"%s\" has passed 1e60",
-                 sim->frame, body_of(sim, rank)->id);
-}
-
-// A body that keeps changing course gets a cage that is as roomy behind as ahead.
-static GridItem leg_cage(const Sim *sim, const Turn *turn, Vec start, Vec travel) {
-    const Mover *mover = &sim->movers[turn->rank];
-    double margin = LEAST_MARGIN_SIZES * size_of(sim, mover);
-    if (turn->legs > CROWDED_LEG && turn->since == sim->now) {
-        margin += 1.5 * vec_largest(travel);
-        travel = vec_zero();
-    }
-    return (GridItem){swept_box(sim, mover, start, travel, margin), shape_is_point(mover->shape)};
-}
-
-// Legs grow in open space and shrink in a crowd, so a path costs what lies along it.
-static void sweep_leg(Sim *sim, Rank rank) {
-    Mover *mover = &sim->movers[rank];
-    Turn *turn = turn_of(sim, rank);
-    Vec start = position_at(sim, rank, sim->now);
-
-    // What is crowded at any length must not keep the legs short for ever.
-    size_t crowded = CROWDED_LEG + turn->legs++ / 4, met = 0;
-    for (;; mover->leg_doublings--) {
-        turn->leg_end = lesser(sim->now + leg_duration(sim, mover), sim->dt);
-        Vec travel = vec_scale(mover->velocity, turn->leg_end - sim->now);
-        Aabb path = swept_box(sim, mover, start, travel, 0);
-        check_runaway(sim, rank, vec_add(start, travel));
-        if (sim->failed || keep_in_cage(sim->cages, mover, box_from(&path)))
-            break;
-        GridItem cage = leg_cage(sim, turn, start, travel);
-        size_t most = mover->leg_doublings > 0 ? crowded : SIZE_MAX;
-        met = move_cage(sim, rank, &cage, most);
-        if (met <= most) {
-            keep_in_cage(sim->cages, mover, box_from(&path));
-            break;
-        }
-    }
-    if (turn->leg_end < sim->dt) {
-        mover->leg_doublings += met <= crowded / 4 && mover->leg_doublings < UINT8_MAX;
-        Due due = {.opens = turn->leg_end,
-                   .time = turn->leg_end,
-                   .pair = {rank, rank, 0, 0},
-                   .stamp_a = mover->stamp,
-                   .stamp_b = mover->stamp,
-                   .kind = DUE_LEG};
-        allocated(sim, queue_push(&sim->queue, &due));
-    }
-}
-
-const Indices *cages_sweep(Sim *sim, Rank rank) {
-    const Mover *mover = &sim->movers[rank];
-    Vec end = sim->next[rank] = position_at(sim, rank, sim->dt);
-    if (is_fast(sim, rank, mover->velocity)) {
-        sweep_leg(sim, rank);
-    } else if (!keep_quickly(sim->cages, mover, position_at(sim, rank, sim->now), end,
-                             mover->shape->half, 0)) {
-        check_runaway(sim, rank, end);
-        cages_place(sim, rank);
-    }
-    return cages_neighbours(sim, rank);
-}
-
-void cages_place(Sim *sim, Rank rank) {
-    if (!sim->failed && !keep_short_path(sim, rank))
-        recage(sim, rank);
-}
-
-// Writes the next table and files each path. Returns how many bodies, at the head of `strays`,
-// need a closer look.
-static inline __attribute__((always_inline)) size_t sweep_as(const Sim *shared, bool for_support,
-                                                             bool flat, bool prefetches) {
-    // Copies, which the stores below cannot be taken to change.
-    const Sim sim = *shared;
-    Cages cages = *sim.cages;
-    size_t count = 0;
-    for (size_t i = 0; i < sim.awake.count; i++) {
-        Rank rank = sim.awake.items[i];
-        const Mover *mover = &sim.movers[rank];
-        if (prefetches && i + PREFETCH_DISTANCE < sim.awake.count)
-            prefetch_cage(&cages, &sim.movers[sim.awake.items[i + PREFETCH_DISTANCE]]);
-        Vec start = sim.current[rank], end = vec_add_scaled(start, mover->velocity, sim.dt),
-            half = mover->shape->half;
-        if (flat)
-            start.z = end.z = half.z = 0;
-        sim.next[rank] = end;
-        if (!keep_quickly(&cages, mover, start, end, half,
-                          for_support ? (float)support_margin(&sim, mover) : 0))
-            cages.strays.items[count++] = rank;
-    }
-    return count;
-}
-
-static size_t sweep_quickly(const Sim *sim) {
-    if (sim->cages->for_support)
-        return sweep_as(sim, true, false, true);
-    if (sim->dimensions == 3)
-        return sweep_as(sim, false, false, true);
-    return sim->awake.count > FITS_IN_CACHE ? sweep_as(sim, false, true, true)
-                                            : sweep_as(sim, false, true, false);
-}
-
-// Sweeps the bodies that stay in their cages, and lists the rest as strays or as fast.
-static void sweep_within_cages(Sim *sim) {
-    Cages *cages = sim->cages;
-    cages->strays.count = cages->fast.count = 0;
-    if (!allocated(sim, ARRAY_RESERVE(&cages->strays, sim->awake.count) &&
-                            ARRAY_RESERVE(&cages->fast, sim->awake.count)))
-        return;
-    // Within a frame, courses no longer start from the current table.
-    const Rank *leaving = sim->now > 0 ? sim->awake.items : cages->strays.items;
-    size_t count = sim->now > 0 ? sim->awake.count : sweep_quickly(sim);
-    for (size_t i = 0; i < count; i++) {
-        Rank rank = leaving[i];
+// The geometric mean, near enough: of the bodies that move, or failing those of the rest.
+static double typical_size(const Sim *sim) {
+    double octaves[2] = {0, 0}, counts[2] = {0, 0};
+    for (Rank rank = 0; rank < sim->body_count; rank++) {
         const Mover *mover = &sim->movers[rank];
-        if (!mover->present)
-            continue;
-        if (!cages->for_support && is_fast(sim, rank, mover->velocity)) {
-            cages->fast.items[cages->fast.count++] = rank;
-            continue;
+        int octave;
+        if (frexp(vec_largest(mover->shape->half), &octave) > 0) {
+            octaves[mover->type == BODY_STATIC] += octave;
+            counts[mover->type == BODY_STATIC]++;
         }
-        if (!cages->for_support)
-            check_runaway(sim, rank, sim->next[rank]);
-        if (!keep_short_path(sim, rank))
-            cages->strays.items[cages->strays.count++] = rank;
+    }
+    int kind = counts[0] > 0 ? 0 : 1;
+    return counts[kind] > 0 ? ldexp(1, (int)(octaves[kind] / counts[kind])) : 1;
+}
+
+static Aabb room_of(const Sim *sim) {
+    Aabb room = aabb_around(vec_zero(), vec(INFINITY, INFINITY, INFINITY));
+    const Bounds *bounds = &sim->scenario->bounds;
+    for (int axis = 0; bounds->present && axis < sim->dimensions; axis++) {
+        room.min.at[axis] = bounds->room.min.at[axis];
+        room.max.at[axis] = bounds->room.max.at[axis];
+    }
+    return room;
+}
+
+static bool sort_tree(Sim *sim, TreeKind kind, size_t room) {
+    Tree *tree = &sim->paths->trees[kind];
+    if (!tree_sort(tree, room))
+        return false;
+    for (uint32_t entry = 0; entry < tree->names.count; entry++)
+        sim->movers[tree->names.items[entry]].entry = entry;
+    size_t most_found = MOST_WALLS;
+    for (tree = sim->paths->trees; tree < sim->paths->trees + TREE_COUNT; tree++)
+        most_found += tree_search_room(tree);
+    return ARRAY_RESERVE(&sim->paths->found, most_found);
+}
+
+// Where bodies keep coming, the trees keep room for them.
+static size_t spare_room(const Sim *sim, const Tree *tree) {
+    return sim->paths->has_newcomers ? tree->count / 8 : 0;
+}
+
+static size_t sorting_cost(const Tree *tree) {
+    return SORTING_VISITS * tree->names.count * (size_t)(tree->leaf_level + 1);
+}
+
+void paths_sort(Sim *sim) {
+    Paths *paths = sim->paths;
+    paths->wasted_visits = 0;
+    paths->least_visits = SIZE_MAX;
+    for (TreeKind kind = TREE_SOLIDS; kind < TREE_COUNT; kind++)
+        if (paths->trees[kind].names.count > 0)
+            allocated(sim, sort_tree(sim, kind, spare_room(sim, &paths->trees[kind])));
+}
+
+void paths_note_waste(Sim *sim, size_t visits) {
+    Paths *paths = sim->paths;
+    paths->wasted_visits += visits;
+    if (paths->wasted_visits >
+        sorting_cost(&paths->trees[TREE_SOLIDS]) + sorting_cost(&paths->trees[TREE_POINTS]))
+        paths_sort(sim);
+}
+
+static Aabb standing_box(const Sim *sim, Rank rank, double margin) {
+    const Mover *mover = &sim->movers[rank];
+    Vec position = position_at(sim, rank, sim->now);
+    return swept_box(mover, position, vec_zero(), fuzz_of(sim, mover, position, 3) + margin);
+}
+
+static void stand(Sim *sim, Rank rank) {
+    Mover *mover = &sim->movers[rank];
+    Tree *tree = &sim->paths->trees[mover->tree];
+    Aabb box = standing_box(sim, rank, 0);
+    mover->fuzz = (float)fuzz_of(sim, mover, sim->current[rank], 3);
+    if (mover->entry == NONE)
+        mover->entry = tree_add(tree, rank, &box);
+    else
+        tree_move(tree, mover->entry, &box);
+}
+
+static bool belongs_in(const Mover *mover, TreeKind kind) {
+    return mover->present && !mover->wall && mover->tree == kind;
+}
+
+// Null stands for every body.
+static bool place_in(Sim *sim, TreeKind kind, const Rank *ranks, size_t count) {
+    Tree *tree = &sim->paths->trees[kind];
+    size_t newcomers = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Mover *mover = &sim->movers[ranks ? ranks[i] : i];
+        newcomers += belongs_in(mover, kind) && mover->entry == NONE;
+    }
+    if (newcomers > tree->capacity - tree->names.count &&
+        !sort_tree(sim, kind, newcomers + spare_room(sim, tree)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (belongs_in(&sim->movers[ranks ? ranks[i] : i], kind))
+            stand(sim, ranks ? ranks[i] : (Rank)i);
+    return newcomers <= tree->count / 2 || sort_tree(sim, kind, spare_room(sim, tree));
+}
+
+bool paths_create(Sim *sim) {
+    Paths *paths = sim->paths = calloc(1, sizeof *paths);
+    if (!paths)
+        return false;
+    paths->typical_size = typical_size(sim);
+    paths->room = room_of(sim);
+    paths->least_visits = SIZE_MAX;
+    for (Rank rank = 0; rank < sim->body_count; rank++) {
+        Mover *mover = &sim->movers[rank];
+        mover->tree = mover->present && mover->type == BODY_STATIC ? TREE_STATIC
+                      : shape_is_point(mover->shape)               ? TREE_POINTS
+                                                                   : TREE_SOLIDS;
+        paths->has_newcomers |= !mover->present;
+    }
+    for (TreeKind kind = 0; kind < TREE_COUNT; kind++) {
+        paths->trees[kind] = tree_make(sim->dimensions, sim->options.portable);
+        if (!place_in(sim, kind, NULL, sim->body_count))
+            return false;
+    }
+    return true;
+}
+
+void paths_destroy(Sim *sim) {
+    Paths *paths = sim->paths;
+    if (!paths)
+        return;
+    for (TreeKind kind = 0; kind < TREE_COUNT; kind++)
+        tree_free(&paths->trees[kind]);
+    for (int share = 0; share < MOST_SHARES; share++)
+        haul_free(&paths->hauls[share]);
+    front_free(&paths->leaves);
+    ARRAY_FREE(&paths->found);
+    free(paths);
+}
+
+void paths_place(Sim *sim, const Indices *ranks) {
+    for (TreeKind kind = 0; kind < TREE_COUNT && ranks->count > 0; kind++)
+        allocated(sim, place_in(sim, kind, ranks->items, ranks->count));
+}
+
+void paths_remove(Sim *sim, Rank rank) {
+    Mover *mover = &sim->movers[rank];
+    if (mover->entry != NONE)
+        tree_remove(&sim->paths->trees[mover->tree], mover->entry);
+    mover->entry = NONE;
+}
+
+INLINE void find_walls(const Sim *sim, const Aabb *box, Indices *found, int dimensions) {
+    const Aabb *room = &sim->paths->room;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < dimensions; axis++) {
+        if (box->min.at[axis] < room->min.at[axis])
+            found->items[found->count++] = sim->scenario->bounds.walls[axis][0];
+        if (box->max.at[axis] > room->max.at[axis])
+            found->items[found->count++] = sim->scenario->bounds.walls[axis][1];
     }
 }
 
-bool cages_are_cluttered(const Sim *sim) {
-    return sim->cages->moving.late.count >
-           4 * (sim->cages->resident_count + sim->awake.count + LEAST_STRAYS);
+// A sorted tree takes a few visits for each level, and for each box that it finds.
+INLINE void search_moving(Sim *sim, TreeKind kind, const Mover *mover, const Aabb *box,
+                          Indices *found) {
+    const Tree *tree = &sim->paths->trees[kind];
+    if (tree->count == 0)
+        return;
+    uint32_t hint = mover->tree == kind && mover->entry != NONE ? mover->entry : 0;
+    size_t visits = tree_search(tree, box, hint, found),
+           fair = (size_t)tree->dimensions * ((size_t)tree->leaf_level + found->count);
+    if (visits > fair)
+        paths_note_waste(sim, visits - fair);
 }
 
-Couples *cages_sweep_all(Sim *sim, bool for_support) {
-    Cages *cages = sim->cages;
-    int phase = sim->phase;
-    enter_phase(sim, PHASE_BROAD);
-    cages->for_support = for_support;
-    cages->candidates.count = 0;
-    sweep_within_cages(sim);
-    size_t moved = cages->moving.late.count + cages->strays.count + cages->fast.count;
-    if (!sim->failed && moved > LEAST_STRAYS + cages->resident_count / STRAYS_PER_REBUILD)
-        cages_rebuild(sim);
+const Indices *paths_search(Sim *sim, Rank rank, const Aabb *box) {
+    Paths *paths = sim->paths;
+    Indices *found = &paths->found;
+    found->count = 0;
+    search_moving(sim, TREE_SOLIDS, &sim->movers[rank], box, found);
+    if (sim->movers[rank].tree != TREE_POINTS)
+        search_moving(sim, TREE_POINTS, &sim->movers[rank], box, found);
+    if (paths->trees[TREE_STATIC].count > 0)
+        tree_search(&paths->trees[TREE_STATIC], box, 0, found);
+    if (sim->dimensions == 2)
+        find_walls(sim, box, found, 2);
     else
-        for (size_t i = 0; i < cages->strays.count && !sim->failed; i++)
-            recage(sim, cages->strays.items[i]);
-    for (size_t i = 0; i < cages->fast.count && !sim->failed; i++)
-        sweep_leg(sim, cages->fast.items[i]);
-    if (!sim->failed)
-        cage_lists_scan(sim);
-    cages->for_support = false;
-    sim->phases[PHASE_BROAD].count += cages->couples.count;
-    enter_phase(sim, phase);
-    return &cages->candidates;
+        find_walls(sim, box, found, 3);
+    sim->phases[PHASE_BROAD].count += found->count;
+    return found;
+}
+
+const Indices *paths_near(Sim *sim, Rank rank, double margin) {
+    Aabb box = standing_box(sim, rank, margin);
+    Indices *found = &sim->paths->found;
+    size_t count = paths_search(sim, rank, &box)->count;
+    found->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (found->items[i] != rank)
+            found->items[found->count++] = found->items[i];
+    return found;
 }

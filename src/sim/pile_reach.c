@@ -1,6 +1,6 @@
 // Which bodies a pile must take in. One that will strike it is stopped short, so the one behind
 // will strike that, and so on: each hop passes on how far a body may end up off its course.
-#include "sim/cages.h"
+#include "sim/legs.h"
 #include "sim/pile.h"
 
 enum { MOST_HOPS = 16, BISECTIONS = 12 };

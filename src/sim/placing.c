@@ -1,8 +1,8 @@
 #include "sim/placing.h"
 
-#include "sim/cages.h"
 #include "sim/journal.h"
 #include "sim/life.h"
+#include "sim/paths.h"
 #include "sim/sensor.h"
 #include "sim/sort.h"
 
@@ -99,7 +99,7 @@ static void inspect(Sim *sim, Couples *couples) {
 }
 
 void inspect_start(Sim *sim) {
-    inspect(sim, cages_sweep_all(sim, true));
+    inspect(sim, paths_sweep_for_support(sim));
 }
 
 static void leave_sensors(Sim *sim, Rank rank) {
@@ -112,13 +112,13 @@ static void leave_sensors(Sim *sim, Rank rank) {
 
 void inspect_placed(Sim *sim, const Indices *placed) {
     Couples couples = {0};
-    for (size_t i = 0; i < placed->count; i++)
-        if (sim->movers[placed->items[i]].present)
-            cages_place(sim, placed->items[i]);
-    for (size_t i = 0; i < placed->count; i++) {
+    paths_place(sim, placed);
+    for (size_t i = 0; i < placed->count && !sim->failed; i++) {
         Rank rank = placed->items[i];
+        if (!sim->movers[rank].present)
+            continue;
         leave_sensors(sim, rank);
-        const Indices *neighbours = cages_neighbours(sim, rank);
+        const Indices *neighbours = paths_near(sim, rank, 0);
         for (size_t j = 0; j < neighbours->count; j++)
             allocated(sim, ARRAY_PUSH(&couples, couple_of(rank, neighbours->items[j])));
     }

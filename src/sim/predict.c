@@ -1,7 +1,6 @@
 #include "sim/predict.h"
 
 #include "sim/sensor.h"
-#include "sim/share.h"
 
 static Meeting sweep_from(const Sim *sim, const Pair *pair, const Facing *facing, double from) {
     double speed = greater(vec_largest(sim->movers[pair->a].velocity),
@@ -108,106 +107,21 @@ static void predict_passage(Sim *sim, const Pair *pair, void *unused) {
     sensor_predict(sim, pair);
 }
 
-// The square of two balls' distance is a parabola in time. Most pairs are parting, or stay clear
-// even of its tangent, or of its lowest point.
-static inline bool balls_surely_miss(const Mover *a, const Mover *b, Vec offset, double time_left) {
-    Vec velocity = vec_sub(b->velocity, a->velocity);
-    double approach = vec_dot(offset, velocity), reach = a->shape->radius + b->shape->radius;
-    double clearance = vec_dot(offset, offset) * (1 - 1e-9) - reach * reach;
-    return (approach >= 0) | (clearance + 2 * approach * time_left > 0) |
-           (clearance * vec_dot(velocity, velocity) > approach * approach);
-}
-
-// Whether the line of b's motion passes wide of the two bounding boxes.
-static bool boxes_surely_miss(const Sim *sim, const Pair *pair) {
-    const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
-    double from = pair_course_start(sim, pair);
-    Vec at_a = position_at(sim, pair->a, from),
-        offset = vec_sub(position_at(sim, pair->b, from), at_a);
-    Vec velocity = vec_sub(b->velocity, a->velocity), speed = vec_abs(velocity),
-        half = vec_add(a->shape->half, b->shape->half);
-    Vec scale = vec_add(vec_add(vec_abs(at_a), vec_abs(offset)),
-                        vec_add_scaled(half, vec_add(vec_abs(a->velocity), speed), sim->dt));
-    double slack = 8 * SLACK * (scale.x + scale.y + scale.z);
-    half = vec_add(half, vec(slack, slack, slack));
-    Vec wide = vec_abs(vec_cross(offset, velocity));
-    return wide.z > half.x * speed.y + half.y * speed.x ||
-           wide.x > half.y * speed.z + half.z * speed.y ||
-           wide.y > half.z * speed.x + half.x * speed.z;
-}
-
-static void predict_in_full(Sim *sim, Couple bodies) {
+void predict(Sim *sim, Couple bodies) {
     Pair pair = {bodies.a, bodies.b, 0, 0};
-    const Mover *a = &sim->movers[pair.a], *b = &sim->movers[pair.b];
-    if (!a->awake && !b->awake)
-        return;
     Relation relation = pair_relation(sim, pair.a, pair.b);
-    if (relation == RELATION_SOLID && a->plain && b->plain) {
-        if ((a->ball && b->ball) || !boxes_surely_miss(sim, &pair))
-            predict_hit(sim, &pair, NULL);
-    } else if (relation != RELATION_NONE)
+    sim->phases[PHASE_NARROW].count++;
+    if (relation == RELATION_SOLID && sim->movers[pair.a].plain && sim->movers[pair.b].plain)
+        predict_hit(sim, &pair, NULL);
+    else if (relation != RELATION_NONE)
         pair_visit_parts(sim, bodies, pair_course_start(sim, &pair), sim->dt, 0,
                          relation == RELATION_SOLID ? predict_hit : predict_passage, NULL);
 }
 
-static inline __attribute__((always_inline)) bool surely_misses(const Sim *sim, Couple bodies) {
-    const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
-    if (!(a->ball & b->ball))
-        return false;
-    if ((a->turn & b->turn) == NONE)
-        return balls_surely_miss(a, b, vec_sub(sim->current[bodies.b], sim->current[bodies.a]),
-                                 sim->dt);
-    double from = greater(course_start(sim, bodies.a), course_start(sim, bodies.b));
-    return balls_surely_miss(
-        a, b, vec_sub(position_at(sim, bodies.b, from), position_at(sim, bodies.a, from)),
-        sim->dt - from);
-}
-
-void predict(Sim *sim, Rank first, Rank second) {
-    Couple bodies = couple_of(first, second);
-    sim->phases[PHASE_NARROW].count++;
-    if (!surely_misses(sim, bodies))
-        predict_in_full(sim, bodies);
-}
-
-static bool stays_above_barrier(const Sim *sim, Couple bodies) {
+bool stays_above_barrier(const Sim *sim, Couple bodies) {
     const Link *link = sim->movers[bodies.a].plain && sim->movers[bodies.b].plain
                            ? link_find(sim, &(Pair){bodies.a, bodies.b, 0, 0})
                            : NULL;
     double slack;
     return link && link_is_in_pile(sim, link) && barrier_time(sim, link, &slack) == INFINITY;
-}
-
-typedef struct {
-    Couple *couples;
-    Share kept[MOST_SHARES];
-} Sieve;
-
-static void sift(Sim *sim, Share share, void *context) {
-    Sieve *sieve = context;
-    Couple *couples = sieve->couples;
-    size_t kept = share.first;
-    for (size_t i = share.first; i < share.end; i++) {
-        Couple bodies = couples[kept] = couples[i];
-        kept += !surely_misses(sim, bodies);
-    }
-    share.end = kept;
-    if (sim->has_piles) {
-        share.end = share.first;
-        for (size_t i = share.first; i < kept; i++)
-            if (!stays_above_barrier(sim, couples[i]))
-                couples[share.end++] = couples[i];
-    }
-    sieve->kept[share.number] = share;
-}
-
-// Most couples come to nothing, and those can be sifted out on any thread.
-void predict_couples(Sim *sim, Couples *couples) {
-    Sieve sieve;
-    sieve.couples = couples->items;
-    size_t shares = share_loop(sim, couples->count, sift, &sieve);
-    sim->phases[PHASE_NARROW].count += couples->count;
-    for (const Share *kept = sieve.kept; kept < sieve.kept + shares; kept++)
-        for (size_t i = kept->first; i < kept->end; i++)
-            predict_in_full(sim, couples->items[i]);
 }

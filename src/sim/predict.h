@@ -5,12 +5,11 @@
 
 #include "sim/facing.h"
 
-// Queues what two bodies will do to each other in the rest of the frame. They may come in any
-// order.
-void predict(Sim *sim, Rank first, Rank second);
+// Queues what two bodies will do to each other in the rest of the frame.
+void predict(Sim *sim, Couple bodies);
 
-// The same for a list, which is overwritten.
-void predict_couples(Sim *sim, Couples *couples);
+// Whether the couple is held by a pile, and will not reach its barrier. It changes nothing.
+bool stays_above_barrier(const Sim *sim, Couple bodies);
 
 // The meeting that was predicted, in full.
 Meeting predicted_meeting(const Sim *sim, const Pair *pair);

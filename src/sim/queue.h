@@ -25,11 +25,33 @@ typedef struct {
     Vec normal;
 } Due;
 
-typedef ARRAY(Due) Queue;
+typedef ARRAY(Due) Dues;
+
+typedef struct {
+    uint64_t opens; // the bits of a time that is not negative, which sort as it does
+    size_t due;
+} QueueKey;
+
+// A binary heap of keys, which are cheaper to move than what they stand for.
+typedef struct {
+    ARRAY(QueueKey) heap; // and beyond its end, the keys of the dues that are free
+    Dues dues;
+} Queue;
 
 bool queue_push(Queue *queue, const Due *due);
 
-// The queue must not be empty.
-Due queue_pop(Queue *queue);
+// Null if the queue is empty.
+static inline const Due *queue_first(const Queue *queue) {
+    return queue->heap.count > 0 ? &queue->dues.items[queue->heap.items[0].due] : NULL;
+}
+
+// The queue must not be empty. What it returns lasts until the next push.
+const Due *queue_pop(Queue *queue);
+
+static inline void queue_clear(Queue *queue) {
+    queue->heap.count = queue->dues.count = 0;
+}
+
+void queue_free(Queue *queue);
 
 #endif

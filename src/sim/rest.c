@@ -1,7 +1,7 @@
 #include "sim/rest.h"
 
-#include "sim/cages.h"
 #include "sim/journal.h"
+#include "sim/paths.h"
 #include "sim/share.h"
 #include "sim/sort.h"
 
@@ -144,7 +144,9 @@ static void take_over(Sim *sim, const Pair *pair, void *context) {
 // A body that has slid off one tile or segment rests on the next, which has yet to bear it.
 static void hand_over(Sim *sim, Slide slide) {
     Rests *rests = sim->rests;
-    const Indices *neighbours = cages_neighbours(sim, slide.rider);
+    Facing old = facing_at(sim, &slide.left->pair, sim->now);
+    const Indices *neighbours =
+        paths_near(sim, slide.rider, greater(facing_gap_along(&old, slide.left->normal), 0));
     rests->next.count = 0;
     for (size_t i = 0; i < neighbours->count; i++) {
         Couple bodies = couple_of(slide.rider, neighbours->items[i]);

@@ -1,6 +1,6 @@
 // Bodies that lie flush make one surface, although each is met on its own. The corners between them
 // must not catch a body, and the cracks must not let a point through.
-#include "sim/cages.h"
+#include "sim/paths.h"
 #include "sim/predict.h"
 #include "sim/wave.h"
 
@@ -66,7 +66,7 @@ static void ask_around(Sim *sim, Inquiry *inquiry) {
     Rank mover = inquiry->mover;
     for (int i = 0; i < inquiry->count; i++)
         inquiry->directions[i] = toward(mover, &inquiry->hit->pair, inquiry->directions[i]);
-    const Indices *neighbours = cages_neighbours(sim, mover);
+    const Indices *neighbours = paths_near(sim, mover, 0);
     for (size_t i = 0; i < neighbours->count; i++) {
         Rank other = neighbours->items[i];
         Couple bodies = couple_of(mover, other);

@@ -1,7 +1,8 @@
 // Making a simulation from a scenario, and taking it down.
-#include "sim/cages.h"
 #include "sim/flight.h"
+#include "sim/forecast.h"
 #include "sim/journal.h"
+#include "sim/paths.h"
 #include "sim/pile.h"
 #include "sim/placing.h"
 #include "sim/rest.h"
@@ -36,7 +37,7 @@ static bool allocate_tables(Sim *sim) {
            ALLOCATE(sim->turns, count) && ALLOCATE(sim->journal, 1) && ALLOCATE(sim->links, 1) &&
            ALLOCATE(sim->timeline, 1) && ALLOCATE(sim->wave, 1) && ALLOCATE(sim->zones, 1) &&
            ALLOCATE(sim->support, 1) && ALLOCATE(sim->piles, 1) && ALLOCATE(sim->system, 1) &&
-           ALLOCATE(sim->rests, 1);
+           ALLOCATE(sim->forecast, 1) && ALLOCATE(sim->rests, 1);
 }
 
 static const Shape *shape_for(Sim *sim, Rank rank) {
@@ -55,7 +56,7 @@ static bool set_up_body(Sim *sim, Rank rank) {
     bool moves = traits->type != BODY_STATIC && !body->added_later;
     sim->movers[rank] = (Mover){.velocity = body->velocity,
                                 .shape = shape,
-                                .cage = NONE,
+                                .entry = NONE,
                                 .turn = NONE,
                                 .first_link = NONE,
                                 .type = (uint8_t)traits->type,
@@ -82,7 +83,7 @@ static bool set_up(Sim *sim) {
     for (Rank rank = 0; rank < sim->body_count; rank++)
         if (!set_up_body(sim, rank))
             return false;
-    return cages_create(sim) && timeline_start(sim);
+    return paths_create(sim) && timeline_start(sim);
 }
 
 // Frame 0 moves nothing, but a body that starts in a sensor may be stopped or removed by it.
@@ -103,7 +104,7 @@ Sim *sim_create(const Scenario *scenario, const SimOptions *options, Error *erro
     sim->scenario = scenario;
     sim->options = *options;
     sim->dimensions = scenario->dimensions;
-    sim->dt = scenario->dt;
+    sim->dt = sim->horizon = scenario->dt;
     sim->body_count = scenario->bodies.count;
     if (allocated(sim, set_up(sim)))
         report_start(sim);
@@ -119,19 +120,20 @@ static void free_parts(Sim *sim) {
     if (sim->rests) {
         journal_free(sim->journal);
         ARRAY_FREE(&sim->links->all);
-        ARRAY_FREE(&sim->timeline->agenda);
+        queue_free(&sim->timeline->agenda);
         ARRAY_FREE(&sim->timeline->placed);
         wave_free(sim->wave);
         ARRAY_FREE(&sim->zones->all);
         support_free(sim->support);
         piles_free(sim->piles);
         system_free(sim->system);
+        forecast_free(sim->forecast);
         rests_free(sim->rests);
     }
-    void *const blocks[] = {sim->journal,      sim->links,   sim->timeline,  sim->wave,
-                            sim->zones,        sim->support, sim->piles,     sim->system,
-                            sim->rests,        sim->movers,  sim->current,   sim->next,
-                            sim->acceleration, sim->net,     sim->stand_ins, sim->turns};
+    void *const blocks[] = {
+        sim->journal,      sim->links,  sim->timeline,  sim->wave,   sim->zones,   sim->support,
+        sim->piles,        sim->system, sim->rests,     sim->movers, sim->current, sim->next,
+        sim->acceleration, sim->net,    sim->stand_ins, sim->turns,  sim->forecast};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -140,10 +142,10 @@ void sim_destroy(Sim *sim) {
     if (!sim)
         return;
     pool_destroy(sim->pool);
-    cages_destroy(sim);
+    paths_destroy(sim);
     free_parts(sim);
     ARRAY_FREE(&sim->awake);
     ARRAY_FREE(&sim->unswept);
-    ARRAY_FREE(&sim->queue);
+    queue_free(&sim->queue);
     free(sim);
 }

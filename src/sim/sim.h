@@ -9,9 +9,10 @@ typedef struct Sim Sim;
 
 // None of these changes the run or its digest.
 typedef struct {
-    EventSet events; // the kinds of contact to keep in each frame
-    int threads;     // at most this many; 0 or 1 starts none
-    bool portable;   // leave the processor's wide vectors unused
+    EventSet events;   // the kinds of contact to keep in each frame
+    int threads;       // at most this many; 0 or 1 starts none
+    bool portable;     // leave the processor's wide vectors unused
+    bool no_shortcuts; // look only one frame ahead, and resolve every hit as a wave
     Warnings warnings;
     double (*clock)(void); // seconds, to time the phases with; or null
     // Polled during a long frame, which fails with STATUS_UNFINISHED once it is true; or null.

@@ -2,7 +2,7 @@
 #ifndef SIM_SORT_H
 #define SIM_SORT_H
 
-#include "sim/grid.h"
+#include "sim/indices.h"
 
 // By a, then b, in linear time. The two arrays may trade their memory.
 bool sort_couples(Couples *couples, Couples *spare);

@@ -5,7 +5,8 @@
 #define SIM_SPRINGS_H
 
 #include "base/pool.h"
-#include "sim/grid.h"
+#include "geom/vec.h"
+#include "sim/indices.h"
 
 typedef struct {
     Vec position; // only to share out the work

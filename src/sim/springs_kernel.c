@@ -1,10 +1,10 @@
 // The inner loop of a pile, four springs at a time. It is written once, with the compiler's vector
 // types, and compiled twice: for any processor, and for AVX2. Each lane does the same IEEE
 // operations in the same order either way, so the bits are the same.
+#include "base/inline.h"
 #include "sim/springs.h"
 
 // Vectors go by address or by macro: passing one by value has no ABI until AVX is enabled.
-#define INLINE static inline __attribute__((always_inline))
 
 typedef int64_t LaneMask __attribute__((vector_size(8 * LANES), aligned(8)));
 typedef double Half __attribute__((vector_size(4 * LANES), aligned(8), may_alias));

@@ -2,8 +2,9 @@
 #ifndef SIM_STATE_H
 #define SIM_STATE_H
 
+#include "base/inline.h"
 #include "base/pool.h"
-#include "sim/grid.h"
+#include "sim/indices.h"
 #include "sim/queue.h"
 #include "sim/sim.h"
 #include "sim/tolerances.h"
@@ -12,8 +13,8 @@
 typedef struct {
     Vec velocity; // along its path
     const Shape *shape;
-    uint32_t cage;  // see cages.h; or NONE
-    float fuzz;     // the most that rounding and slack can amount to within that cage
+    uint32_t entry; // in its tree of paths; or NONE
+    float fuzz;     // the most that rounding and slack can amount to on that path
     uint32_t stamp; // counts changes of course
     uint32_t turn;  // in `Sim.turns`, or NONE
     uint32_t first_link, link_count;
@@ -26,13 +27,17 @@ typedef struct {
     bool listed : 1; // in `Sim.awake`, which drops sleepers only between frames
     bool forced : 1; // by acceleration or drag
     bool in_pile : 1;
-    bool in_one_leg : 1; // only while the cages are rebuilt
-    bool held_up : 1;    // by its pile, in the last frame
-    bool drowsy : 1;     // it will sleep when the frame ends, unless its group is disturbed
-    bool plain : 1;      // convex, solid from all sides to every layer, and no wall
+    bool needs_leg : 1; // its filed path stops short of the horizon, or is no longer its own
+    bool unswept : 1;   // its new course has no predictions yet
+    bool held_up : 1;   // by its pile, in the last frame
+    bool drowsy : 1;    // it will sleep when the frame ends, unless its group is disturbed
+    bool plain : 1;     // convex, solid from all sides to every layer, and no wall
     bool wall : 1;
-    bool ball : 1; // a plain one
+    bool ball : 1;     // a plain one
+    unsigned tree : 2; // a TreeKind
 } Mover;
+
+_Static_assert(sizeof(Mover) <= 64, "a mover must fit in a cache line");
 
 // What only a body with an eventful frame needs. It lasts until the frame ends.
 typedef struct {
@@ -41,14 +46,12 @@ typedef struct {
     Vec origin;   // and where
     Vec arrival;  // the velocity with which it came there
     Vec lag;      // velocity less path velocity, which differ in a pile
-    double leg_end;
     double last_hit;
     uint32_t legs;
     uint32_t strain, wedged_hits; // see jam.c
     uint32_t zone, next_in_zone;  // see zone.c
     uint32_t first_hit;           // see wave.h
     bool jammed;
-    bool unswept; // its new course has no predictions yet
 } Turn;
 
 enum { PHASE_KICK, PHASE_SUPPORT, PHASE_BROAD, PHASE_NARROW, PHASE_EVENTS };
@@ -62,6 +65,7 @@ struct Sim {
     int64_t frame;
     double start_time, end_time; // of the frame, in the run
     double now;
+    double horizon;   // how far paths are swept: the end of this frame or of a later one
     uint64_t instant; // counts the distinct times at which hits were resolved
 
     size_t body_count;
@@ -78,7 +82,8 @@ struct Sim {
     Queue queue;
 
     // Each belongs to the file of its name.
-    struct Cages *cages;
+    struct Paths *paths;
+    struct Forecast *forecast;
     struct Journal *journal;
     struct Links *links;
     struct Timeline *timeline;
@@ -139,7 +144,7 @@ static inline Turn *turn_if_any(const Sim *sim, Rank rank) {
 }
 
 // There is room for every body's, so this cannot fail and they never move.
-static inline Turn *turn_of(Sim *sim, Rank rank) {
+INLINE Turn *turn_of(Sim *sim, Rank rank) {
     Mover *mover = &sim->movers[rank];
     if (mover->turn == NONE) {
         mover->turn = sim->turn_count++;
@@ -158,7 +163,7 @@ static inline double course_start(const Sim *sim, Rank rank) {
     return turn ? turn->since : 0;
 }
 
-static inline Vec position_at(const Sim *sim, Rank rank, double time) {
+INLINE Vec position_at(const Sim *sim, Rank rank, double time) {
     const Turn *turn = turn_if_any(sim, rank);
     Vec velocity = sim->movers[rank].velocity;
     return turn ? vec_add_scaled(turn->origin, velocity, time - turn->since)

@@ -1,5 +1,6 @@
 #include "sim/timeline.h"
 
+#include "sim/forecast.h"
 #include "sim/life.h"
 #include "sim/placing.h"
 
@@ -43,6 +44,7 @@ static void steer(Sim *sim, const Action *action) {
     Rank rank = action->body;
     Mover *mover = &sim->movers[rank];
     wake(sim, rank);
+    forecast_afresh(sim, rank);
     Vec center =
         overlay(sim->current[rank], &action->position, form_center(body_of(sim, rank)->form));
     if (!vec_equal(center, sim->current[rank])) {
@@ -69,6 +71,7 @@ static void act(Sim *sim, const Action *action) {
     if (action->kind == ACTION_ADD) {
         mover->present = true;
         wake(sim, action->body);
+        forecast_afresh(sim, action->body);
         allocated(sim, ARRAY_PUSH(&sim->timeline->placed, action->body));
     } else if (action->kind == ACTION_REMOVE) {
         remove_body(sim, action->body);
@@ -79,9 +82,9 @@ static void act(Sim *sim, const Action *action) {
 
 void timeline_act(Sim *sim) {
     Timeline *timeline = sim->timeline;
-    while (!sim->failed && timeline->agenda.count > 0 &&
-           timeline->agenda.items[0].opens <= (double)sim->frame) {
-        uint32_t index = queue_pop(&timeline->agenda).pair.a;
+    while (!sim->failed && queue_first(&timeline->agenda) &&
+           queue_first(&timeline->agenda)->opens <= (double)sim->frame) {
+        uint32_t index = queue_pop(&timeline->agenda)->pair.a;
         act(sim, &sim->scenario->timeline.items[index]);
         allocated(sim, schedule(sim, index));
     }

@@ -8,6 +8,9 @@
 // Of a speed: what is left of it after a few operations that should have cancelled it.
 #define SPEED_ROUNDING 0x1p-48
 
+// Of a frame: only hits this near its end can be within slack of it at any ordinary speed.
+#define HAIR 0x1p-20
+
 // No position or speed may pass this, so that products of four of them stay finite.
 #define RUNAWAY 1e60
 

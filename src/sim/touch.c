@@ -1,7 +1,8 @@
 #include "sim/touch.h"
 
-#include "sim/cages.h"
+#include "sim/forecast.h"
 #include "sim/life.h"
+#include "sim/paths.h"
 #include "sim/rest.h"
 #include "sim/sort.h"
 #include "sim/support.h"
@@ -185,11 +186,12 @@ static bool collect(Sim *sim, size_t shares) {
 
 void find_touches(Sim *sim) {
     Support *support = sim->support;
+    forecast_cut_short(sim);
     for (int searches = 1; !sim->failed; searches++) {
         size_t awake = sim->awake.count;
         support->search++;
         support->touches.count = support->apart.count = support->members.count = 0;
-        Couples *candidates = cages_sweep_all(sim, true);
+        Couples *candidates = paths_sweep_for_support(sim);
         if (!allocated(sim, sort_couples(candidates, &support->spare)))
             return;
         allocated(sim, collect(sim, share_loop(sim, candidates->count, inspect_share, candidates)));

@@ -3,9 +3,6 @@
 #include "sim/journal.h"
 #include "sim/life.h"
 
-// Of a frame: only hits this near its end can be within slack of it at any ordinary speed.
-#define HAIR 0x1p-20
-
 static int by_pair(const void *first, const void *second) {
     return pair_order(&((const Due *)first)->pair, &((const Due *)second)->pair);
 }
@@ -90,13 +87,10 @@ static bool has_landed(const Sim *sim, const Link *link) {
     return link->resting || (link->landed && pair_fall(sim, &link->pair) > 0);
 }
 
-// A path is the chord of a parabola, so a body's true velocity is its path's only at mid-frame.
-// Bouncing with the true one is what keeps energy under gravity.
 static void judge(Sim *sim, Hit *hit) {
     const Pair *pair = &hit->pair;
     hit->material = pair_material(sim, pair->a, pair->b);
-    hit->drift = vec_scale(vec_sub(net_acceleration(sim, pair->b), net_acceleration(sim, pair->a)),
-                           sim->now - sim->dt / 2);
+    hit->drift = pair_drift(sim, pair);
     hit->closing = -vec_dot(pair_velocity(sim, pair), hit->normal);
     hit->speed = hit->closing - vec_dot(hit->drift, hit->normal);
 

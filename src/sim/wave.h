@@ -3,6 +3,7 @@
 #define SIM_WAVE_H
 
 #include "sim/facing.h"
+#include "sim/impulse.h"
 #include "sim/links.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
 } Hit;
 
 typedef struct Wave {
-    Queue dues;
+    Dues dues;
     ARRAY(Hit) hits;  // in order of pair
     Indices members;  // of the cluster in hand, beside its constraints: a hit, or NONE for a link
     Indices visited;  // links
@@ -33,6 +34,10 @@ typedef struct Wave {
 void wave_resolve(Sim *sim);
 
 void wave_free(Wave *wave);
+
+// bounce.c: resolves and logs a hit that is alone at its instant, if it is a plain bounce, just as
+// a wave would. Otherwise it changes nothing and is false.
+bool bounce_alone(Sim *sim, const Due *due);
 
 // cluster.c: solves a hit together with every contact that it is tied to.
 void cluster_solve(Sim *sim, uint32_t hit_index);
@@ -52,6 +57,26 @@ void jam_judge(Sim *sim, Hit *hit);
 // strike.c: whether the hit involves a pile or a zone, and how it is then resolved.
 bool strike_applies(const Sim *sim, const Hit *hit);
 void strike(Sim *sim, Hit *hit);
+
+// A path is the chord of a parabola, so a body's true velocity is its path's only at mid-frame.
+// This is the difference, for b relative to a. Bouncing with it is what keeps energy under gravity.
+static inline Vec pair_drift(const Sim *sim, const Pair *pair) {
+    return vec_scale(vec_sub(net_acceleration(sim, pair->b), net_acceleration(sim, pair->a)),
+                     sim->now - sim->dt / 2);
+}
+
+// A pair as a system of its own.
+INLINE Constraint lone_constraint(const Sim *sim, const Pair *pair, Vec normal,
+                                  Particle particles[2]) {
+    particles[0] = (Particle){sim->movers[pair->a].velocity, body_of(sim, pair->a)->mass};
+    particles[1] = (Particle){sim->movers[pair->b].velocity, body_of(sim, pair->b)->mass};
+    Constraint constraint = {.a = 0, .b = 1, .normal = normal};
+    if (!is_dynamic(sim, pair->a))
+        constraint.a = NONE, constraint.drift = vec_negate(particles[0].velocity);
+    if (!is_dynamic(sim, pair->b))
+        constraint.b = NONE, constraint.drift = particles[1].velocity;
+    return constraint;
+}
 
 static inline uint32_t next_hit(const Hit *hit, Rank rank) {
     return hit->next[hit->pair.b == rank];

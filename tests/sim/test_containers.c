@@ -38,12 +38,11 @@ START_TEST(the_queue_gives_the_earliest_and_breaks_every_tie) {
             continue;
         }
         ARRAY_SORT(&waiting, by_turn);
-        Due first = queue_pop(&queue);
-        ck_assert_int_eq(by_turn(&first, waiting.items), 0);
+        ck_assert_int_eq(by_turn(queue_pop(&queue), waiting.items), 0);
         waiting.items[0] = waiting.items[--waiting.count];
     }
-    ck_assert_uint_eq(queue.count, 0);
-    ARRAY_FREE(&queue);
+    ck_assert_ptr_null(queue_first(&queue));
+    queue_free(&queue);
     ARRAY_FREE(&waiting);
 }
 

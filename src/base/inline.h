@@ -1,0 +1,9 @@
+// For the few loops whose speed rests on what the compiler inlines.
+#ifndef BASE_INLINE_H
+#define BASE_INLINE_H
+
+// Always inlined, so that a constant argument specialises it. A function that only prefetches must
+// be, too: gcc drops calls to one as having no effect.
+#define INLINE static inline __attribute__((always_inline))
+
+#endif

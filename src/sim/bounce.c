@@ -1,0 +1,78 @@
+// The commonest hit by far: two free bodies, alone at their instant, that bounce. With no links,
+// corners or jams to see to, it takes a fraction of the time of a wave, and gives the same bits.
+#include "sim/impulse.h"
+#include "sim/journal.h"
+#include "sim/life.h"
+#include "sim/wave.h"
+
+INLINE bool is_free(const Sim *sim, Rank rank) {
+    const Mover *mover = &sim->movers[rank];
+    const Turn *turn = turn_if_any(sim, rank);
+    if (!mover->plain || mover->in_pile ||
+        (turn && (turn->zone != NONE || !vec_is_zero(turn->lag))))
+        return false;
+    return mover->type != BODY_DYNAMIC || (mover->awake && mover->link_count == 0);
+}
+
+// Whether a body has come far enough since its last hit that this one cannot be part of a jam.
+INLINE bool has_had_room(const Sim *sim, Rank rank, const Pair *pair, double closing) {
+    const Turn *turn = turn_if_any(sim, rank);
+    if (!is_dynamic(sim, rank))
+        return false;
+    if (!turn || turn->last_hit < 0)
+        return true;
+    double fuzz = (double)sim->movers[pair->a].fuzz + sim->movers[pair->b].fuzz;
+    return (sim->now - turn->last_hit) * closing > WEDGED * fuzz + CRAMPED * pair_width(sim, pair);
+}
+
+INLINE void send_off(Sim *sim, Rank rank, Vec position, Vec velocity) {
+    if (!is_dynamic(sim, rank))
+        return;
+    begin_course(sim, rank, position, velocity);
+    turn_of(sim, rank)->last_hit = sim->now;
+}
+
+bool bounce_alone(Sim *sim, const Due *due) {
+    const Pair *pair = &due->pair;
+    if (due->at_corner || sim->now == 0 || sim->dt - sim->now <= HAIR * sim->dt ||
+        !is_free(sim, pair->a) || !is_free(sim, pair->b))
+        return false;
+    Material material = pair_material(sim, pair->a, pair->b);
+    Vec normal = due->normal, drift = vec_zero();
+    double closing = -vec_dot(pair_velocity(sim, pair), normal), speed = closing;
+    if (sim->net) {
+        drift = pair_drift(sim, pair);
+        speed -= vec_dot(drift, normal);
+    }
+    if (speed < pair_threshold(sim, pair, normal) || speed <= 0 || material.restitution == 0 ||
+        (1 + material.restitution) * speed < closing ||
+        !(has_had_room(sim, pair->a, pair, closing) || has_had_room(sim, pair->b, pair, closing)))
+        return false;
+
+    Particle particles[2];
+    Constraint constraint = lone_constraint(sim, pair, normal, particles);
+    constraint.drift = vec_add(constraint.drift, drift);
+    constraint.target = material.restitution * speed;
+    constraint.friction = material.friction;
+    impulse_solve_one(particles, &constraint);
+
+    const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
+    Vec at_a = position_at(sim, pair->a, sim->now), at_b = position_at(sim, pair->b, sim->now);
+    Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
+    // Only the faces of other shapes need slack to tell where they touch.
+    if (a->shape->kind != SHAPE_BALL && b->shape->kind != SHAPE_BALL)
+        placement.slack = slack_of(sim, a, b, &placement, at_a, at_b);
+    send_off(sim, pair->a, at_a, particles[0].velocity);
+    send_off(sim, pair->b, at_b, particles[1].velocity);
+    journal_add(sim, &(Contact){.event = EVENT_HIT,
+                                .a = pair->a,
+                                .b = pair->b,
+                                .time = run_time(sim),
+                                .point = vec_add(at_a, touch_point(&placement, normal)),
+                                .normal = normal,
+                                .speed = speed,
+                                .impulse = constraint.impulse});
+    if (pair_is_fated(sim, pair))
+        meet_fates(sim, pair);
+    return true;
+}

@@ -1,0 +1,209 @@
+// Sweeping every awake body at once.
+#include "sim/legs.h"
+
+#include <float.h>
+
+enum {
+    // With fewer awake bodies than one in this many, a search for each beats reading every leaf.
+    FEW_AWAKE = 4,
+    // A tree that is slower to search as a whole is slower for single paths too.
+    WASTE_FACTOR = 2,
+    PREFETCH_DISTANCE = 16
+};
+
+typedef struct {
+    Tree *tree;
+    bool for_support;
+    size_t enough;
+    bool failed[MOST_SHARES];
+} Pass;
+
+bool paths_are_busy(const Sim *sim) {
+    const Tree *trees = sim->paths->trees;
+    return sim->awake.count * FEW_AWAKE > trees[TREE_SOLIDS].count + trees[TREE_POINTS].count;
+}
+
+static inline double support_margin(const Sim *sim, const Mover *mover) {
+    if (!sim->has_piles || !(mover->forced || mover->in_pile))
+        return mover->link_count > 0 ? CRAMPED * size_of(sim, mover) : 0;
+    return size_of(sim, mover) * PILE_MARGIN +
+           PILE_SCATTER *
+               lesser(vec_largest(mover->velocity) * sim->dt, FAST * size_of(sim, mover));
+}
+
+// Of a fast body's path only the start matters.
+static inline Aabb support_box(const Sim *sim, const Mover *mover, Vec start) {
+    Vec travel = vec_scale(mover->velocity, sim->dt);
+    double length = vec_largest(travel), most = FAST * size_of(sim, mover);
+    return swept_box(mover, start, length > most ? vec_scale(travel, most / length) : travel,
+                     fuzz_of(sim, mover, start, 3) + support_margin(sim, mover));
+}
+
+INLINE void file_as(const Sim *shared, Share share, Tree tree, bool for_support, int dimensions) {
+    // A copy, like the tree, which the stores below cannot be taken to change.
+    const Sim sim = *shared;
+    for (size_t entry = share.first; entry < share.end; entry++) {
+        Rank rank = tree.names.items[entry],
+             later = entry + PREFETCH_DISTANCE < share.end
+                         ? tree.names.items[entry + PREFETCH_DISTANCE]
+                         : NONE;
+        if (later != NONE) {
+            __builtin_prefetch(&sim.movers[later]);
+            __builtin_prefetch(&sim.current[later]);
+        }
+        if (rank == NONE || !sim.movers[rank].listed)
+            continue;
+        Aabb box = for_support ? support_box(&sim, &sim.movers[rank], sim.current[rank])
+                               : begin_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions);
+        tree_write(&tree, (uint32_t)entry, &box, dimensions);
+    }
+}
+
+static void file_share(Sim *sim, Share share, void *context) {
+    const Pass *pass = context;
+    if (pass->for_support)
+        file_as(sim, share, *pass->tree, true, sim->dimensions);
+    else if (sim->dimensions == 2)
+        file_as(sim, share, *pass->tree, false, 2);
+    else
+        file_as(sim, share, *pass->tree, false, 3);
+}
+
+// A tree's entries meet those of the trees before it, and solids meet each other too.
+static void couple_share(Sim *sim, Share share, void *context) {
+    Pass *pass = context;
+    Paths *paths = sim->paths;
+    // A copy, so that the threads do not write side by side.
+    Haul haul = paths->hauls[share.number];
+    haul.enough = pass->enough;
+    bool succeeded = pass->tree != &paths->trees[TREE_SOLIDS] ||
+                     tree_couple_entries(pass->tree, &paths->leaves, share.first, share.end, &haul);
+    for (const Tree *other = paths->trees; other < pass->tree && succeeded; other++)
+        succeeded = other->count == 0 ||
+                    tree_couple_across(pass->tree, share.first, share.end, other, &haul);
+    pass->failed[share.number] = !succeeded;
+    paths->hauls[share.number] = haul;
+}
+
+static bool couple_with_walls(Sim *sim, const Tree *tree, Couples *couples) {
+    const Bounds *bounds = &sim->scenario->bounds;
+    Indices *found = &sim->paths->found;
+    for (int wall = 0; bounds->present && wall < 2 * sim->dimensions; wall++) {
+        int axis = wall / 2;
+        Aabb beyond = aabb_around(vec_zero(), vec(DBL_MAX, DBL_MAX, DBL_MAX));
+        if (wall % 2)
+            beyond.min.at[axis] = bounds->room.max.at[axis];
+        else
+            beyond.max.at[axis] = bounds->room.min.at[axis];
+        found->count = 0;
+        tree_search(tree, &beyond, 0, found);
+        for (size_t i = 0; i < found->count; i++)
+            if (!ARRAY_PUSH(couples, couple_of(found->items[i], bounds->walls[axis][wall % 2])))
+                return false;
+    }
+    return true;
+}
+
+static bool is_crowded(const Paths *paths) {
+    return paths->leaves.nodes.count > paths->hauls->enough ||
+           paths->hauls->couples.count > paths->hauls->enough;
+}
+
+static bool search_tree(Sim *sim, Tree *tree, bool for_support) {
+    Paths *paths = sim->paths;
+    Haul *all = paths->hauls;
+    Pass pass = {.tree = tree, .for_support = for_support, .enough = all->enough};
+    share_loop(sim, tree->names.count, file_share, &pass);
+    tree_refit(tree);
+    if (tree == &paths->trees[TREE_SOLIDS] && !tree_couple_leaves(tree, &paths->leaves, all))
+        return false;
+    if (is_crowded(paths))
+        return true;
+    size_t shares = share_loop(sim, tree->names.count, couple_share, &pass);
+    for (size_t share = 1; share < shares; share++) {
+        Haul *haul = &paths->hauls[share];
+        if (pass.failed[share] || !ARRAY_APPEND(&all->couples, &haul->couples))
+            return false;
+        all->visits += haul->visits;
+        haul->couples.count = haul->visits = 0;
+    }
+    return !pass.failed[0] && couple_with_walls(sim, tree, &all->couples);
+}
+
+// Everything ends up in the first haul.
+static Haul *search_all(Sim *sim, bool for_support, size_t enough) {
+    Paths *paths = sim->paths;
+    Haul *all = paths->hauls;
+    all->couples.count = all->visits = paths->leaves.nodes.count = 0;
+    all->enough = enough;
+    for (Tree *tree = &paths->trees[TREE_SOLIDS]; tree < paths->trees + TREE_COUNT; tree++)
+        if (tree->count > 0 && !sim->failed)
+            allocated(sim, search_tree(sim, tree, for_support));
+    sim->phases[PHASE_BROAD].count += all->couples.count;
+    return all;
+}
+
+// Removed entries leave holes, which are read like the rest.
+static size_t waste_of(Paths *paths, size_t visits) {
+    if (visits < paths->least_visits)
+        paths->least_visits = visits;
+    size_t waste = WASTE_FACTOR * (visits - paths->least_visits);
+    for (const Tree *tree = &paths->trees[TREE_SOLIDS]; tree < paths->trees + TREE_COUNT; tree++)
+        waste += tree->names.count - tree->count;
+    return waste;
+}
+
+static void shorten_legs(Sim *sim) {
+    for (size_t i = 0; i < sim->awake.count; i++)
+        sim->movers[sim->awake.items[i]].leg_doublings = 0;
+    sim->paths->has_long_legs = false;
+    sim->horizon = sim->dt;
+}
+
+Couples *paths_sweep_all(Sim *sim) {
+    Paths *paths = sim->paths;
+    size_t enough =
+        paths->has_long_legs || sim->horizon > sim->dt ? CROWDED_LEG * sim->awake.count : SIZE_MAX;
+    Haul *all = search_all(sim, false, enough);
+    if (is_crowded(paths)) {
+        shorten_legs(sim);
+        paths_sort(sim);
+        all = search_all(sim, false, SIZE_MAX);
+    }
+    paths_note_waste(sim, waste_of(paths, all->visits));
+    return &all->couples;
+}
+
+static Couples *support_one_by_one(Sim *sim) {
+    Couples *couples = &sim->paths->hauls->couples;
+    couples->count = 0;
+    for (size_t i = 0; i < sim->awake.count; i++) {
+        const Mover *mover = &sim->movers[sim->awake.items[i]];
+        Aabb box = support_box(sim, mover, sim->current[sim->awake.items[i]]);
+        if (mover->entry != NONE)
+            tree_move(&sim->paths->trees[mover->tree], mover->entry, &box);
+    }
+    for (size_t i = 0; i < sim->awake.count; i++) {
+        Rank rank = sim->awake.items[i];
+        const Mover *mover = &sim->movers[rank];
+        if (mover->entry == NONE)
+            continue;
+        const Tree *tree = &sim->paths->trees[mover->tree];
+        Aabb box = tree_box(tree, tree->first_entry + mover->entry);
+        const Indices *others = paths_search(sim, rank, &box);
+        for (size_t j = 0; j < others->count; j++)
+            if (others->items[j] > rank || !sim->movers[others->items[j]].listed)
+                allocated(sim, ARRAY_PUSH(couples, couple_of(rank, others->items[j])));
+    }
+    return couples;
+}
+
+Couples *paths_sweep_for_support(Sim *sim) {
+    int phase = sim->phase;
+    enter_phase(sim, PHASE_BROAD);
+    sim->horizon = sim->dt;
+    Couples *couples =
+        paths_are_busy(sim) ? &search_all(sim, true, SIZE_MAX)->couples : support_one_by_one(sim);
+    enter_phase(sim, phase);
+    return couples;
+}

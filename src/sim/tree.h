@@ -1,0 +1,102 @@
+// A tree of named boxes, of any sizes and any distance apart. Each node holds the boxes of its
+// eight children side by side, so that one visit tests them all.
+//
+// Slots are numbered as in a heap: the children of slot s are 8s + 1 to 8s + 8. The last level is
+// the entries, and the one before it the leaves; each level is used from its left. An entry's box
+// may change at any time, and those above it grow to hold it. That makes searches slower and never
+// wrong, until the tree is sorted again.
+#ifndef SIM_TREE_H
+#define SIM_TREE_H
+
+#include "base/inline.h"
+#include "geom/vec.h"
+#include "sim/indices.h"
+
+enum { TREE_WIDTH = 8 };
+
+typedef struct {
+    int dimensions;
+    bool uses_avx2;
+    int leaf_level;       // the root's is 0
+    uint32_t first_entry; // a slot
+    size_t capacity;
+    // By node, then by axis: the children's least coordinates, then their greatest negated. So a
+    // union is a minimum throughout, and an empty slot is infinite throughout.
+    double *rows;
+    Indices names; // by entry; NONE once it is removed
+    size_t count;  // of those that are not
+} Tree;
+
+Tree tree_make(int dimensions, bool portable);
+void tree_free(Tree *tree);
+
+// Renumbers the entries so that neighbours share nodes, and leaves room to add `spare` more.
+bool tree_sort(Tree *tree, size_t spare);
+
+// There must be room. Returns the entry.
+uint32_t tree_add(Tree *tree, uint32_t name, const Aabb *box);
+void tree_move(Tree *tree, uint32_t entry, const Aabb *box);
+void tree_remove(Tree *tree, uint32_t entry);
+
+// Shrinks every node to fit its children.
+void tree_refit(Tree *tree);
+
+// Appends the names of the boxes that overlap one. The hint is any entry, and one that is near the
+// box saves time. Returns how many nodes it visited that are not above the hint. The list serves as
+// working space, and must have this much room left.
+size_t tree_search(const Tree *tree, const Aabb *box, uint32_t hint, Indices *found);
+static inline size_t tree_search_room(const Tree *tree) {
+    return tree->capacity + tree->capacity / 4 + (size_t)4 * TREE_WIDTH;
+}
+
+// Many searches at once, a level at a time: the box of each probe's slot is known to overlap that
+// of its node.
+typedef struct {
+    Indices probes, nodes;
+} Front;
+
+// Appends to `next` each probe from `first` to `end` with the children of its node that it
+// overlaps. A probe that is one of those children takes only the later ones. False when there is
+// no memory.
+bool tree_advance(const Tree *tree, const Tree *probed, const Front *front, size_t first,
+                  size_t end, Front *next);
+
+static inline uint32_t tree_parent(uint32_t slot) {
+    return (slot - 1) / TREE_WIDTH;
+}
+
+static inline uint32_t tree_level_start(int level) {
+    return (uint32_t)(((UINT64_C(1) << 3 * level) - 1) / (TREE_WIDTH - 1));
+}
+
+// How many slots of a level are above some number of entries.
+static inline size_t tree_level_size(const Tree *tree, int level, size_t entries) {
+    return entries ? ((entries - 1) >> 3 * (tree->leaf_level + 1 - level)) + 1 : 0;
+}
+
+INLINE size_t tree_node_numbers(int dimensions) {
+    return (size_t)dimensions * 2 * TREE_WIDTH;
+}
+
+// The first number of a slot's box. The others follow at steps of TREE_WIDTH.
+INLINE double *tree_column(const Tree *tree, uint32_t slot, int dimensions) {
+    return tree->rows + tree_parent(slot) * tree_node_numbers(dimensions) + (slot - 1) % TREE_WIDTH;
+}
+
+static inline Aabb tree_box(const Tree *tree, uint32_t slot) {
+    const double *column = tree_column(tree, slot, tree->dimensions);
+    Aabb box = {vec_zero(), vec_zero()};
+    for (int axis = 0; axis < tree->dimensions; axis++, column += (size_t)2 * TREE_WIDTH)
+        box.min.at[axis] = column[0], box.max.at[axis] = -column[TREE_WIDTH];
+    return box;
+}
+
+// Like tree_move, but the tree must be refitted before it is searched.
+INLINE void tree_write(Tree *tree, uint32_t entry, const Aabb *box, int dimensions) {
+    double *column = tree_column(tree, tree->first_entry + entry, dimensions);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < dimensions; axis++, column += (size_t)2 * TREE_WIDTH)
+        column[0] = box->min.at[axis], column[TREE_WIDTH] = -box->max.at[axis];
+}
+
+#endif

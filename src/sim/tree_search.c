@@ -1,0 +1,183 @@
+// Finding the boxes that overlap. Whether any two do is a toss-up, so nothing here branches on it:
+// each visit appends the lanes that passed to a list. The searches are written once and compiled
+// for 2D and 3D, for any processor and for AVX2, and all give the same answers.
+#include "sim/tree.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+// The box that is sought, laid out like a node's but with each pair of rows swapped. Two boxes
+// overlap if every sum of their rows is negative.
+typedef struct {
+    double rows[6];
+} Probe;
+
+typedef struct {
+    int dimensions;
+    // A bit for each child of a node that overlaps the probe.
+    unsigned (*test)(const double *node, const Probe *probe, int dimensions);
+    // Writes `first` plus each lane that is set, and returns how many. It may scribble on the rest
+    // of the eight.
+    size_t (*list)(unsigned lanes, uint32_t first, uint32_t *slots);
+} Machine;
+
+static inline unsigned test_portably(const double *node, const Probe *probe, int dimensions) {
+    typedef double Two __attribute__((vector_size(16), may_alias));
+    typedef uint64_t Bits __attribute__((vector_size(16)));
+    Bits lanes = {0, 0};
+#pragma GCC unroll 4
+    for (int lane = 0; lane < TREE_WIDTH; lane += 2) {
+        Bits signs = {UINT64_MAX, UINT64_MAX};
+#pragma GCC unroll 6
+        for (int row = 0; row < 2 * dimensions; row++)
+            signs &= (Bits)(*(const Two *)&node[row * TREE_WIDTH + lane] + probe->rows[row]);
+        lanes |= signs >> 63 << lane;
+    }
+    return (unsigned)(lanes[0] | lanes[1] << 1);
+}
+
+static inline size_t list_portably(unsigned lanes, uint32_t first, uint32_t *slots) {
+    size_t count = 0;
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < TREE_WIDTH; lane++) {
+        slots[count] = first + lane;
+        count += lanes >> lane & 1;
+    }
+    return count;
+}
+
+INLINE unsigned test_node(const double *rows, uint32_t node, const Probe *probe, Machine machine) {
+    return machine.test(rows + node * tree_node_numbers(machine.dimensions), probe,
+                        machine.dimensions);
+}
+
+// Going down from the root, each visit would wait for the last. So the nodes above the hint are
+// visited first, all at once, and most of what they leave is near the leaves.
+INLINE size_t search_as(const Tree *shared, const Aabb *box, uint32_t hint, Indices *found,
+                        Machine machine) {
+    Probe probe = {{-box->max.x, box->min.x, -box->max.y, box->min.y, -box->max.z, box->min.z}};
+    // A copy, which the stores below cannot be taken to change.
+    const Tree tree = *shared;
+    uint32_t *entries = found->items + found->count, *nodes = entries + tree.capacity + TREE_WIDTH,
+             node = tree_parent(tree.first_entry + hint),
+             first_leaf = tree_parent(tree.first_entry);
+    size_t entry_count = machine.list(test_node(tree.rows, node, &probe, machine),
+                                      TREE_WIDTH * node + 1, entries),
+           node_count = 0;
+    while (node > 0) {
+        unsigned others = ~(1U << (node - 1) % TREE_WIDTH);
+        node = tree_parent(node);
+        node_count += machine.list(test_node(tree.rows, node, &probe, machine) & others,
+                                   TREE_WIDTH * node + 1, nodes + node_count);
+    }
+    for (size_t i = 0; i < node_count; i++) {
+        node = nodes[i];
+        size_t if_leaf = -(size_t)(node >= first_leaf),
+               end = (entry_count & if_leaf) | ((size_t)(nodes - entries + node_count) & ~if_leaf),
+               count = machine.list(test_node(tree.rows, node, &probe, machine),
+                                    TREE_WIDTH * node + 1, entries + end);
+        entry_count += count & if_leaf;
+        node_count += count & ~if_leaf;
+    }
+    for (size_t i = 0; i < entry_count; i++)
+        entries[i] = tree.names.items[entries[i] - tree.first_entry];
+    found->count += entry_count;
+    return node_count;
+}
+
+INLINE void advance_as(const Tree *shared, const Tree *shared_probed, const Front *front,
+                       size_t first, size_t end, Front *next, Machine machine) {
+    typedef uint32_t Four __attribute__((vector_size(16), aligned(4), may_alias));
+    // Copies, which the stores below cannot be taken to change.
+    const Tree tree = *shared, probed = *shared_probed;
+    const Front from = *front, to = *next;
+    size_t count = to.nodes.count;
+    for (size_t i = first; i < end; i++) {
+        uint32_t slot = from.probes.items[i], node = from.nodes.items[i];
+        const double *column = tree_column(&probed, slot, machine.dimensions);
+        Probe probe;
+#pragma GCC unroll 6
+        for (int row = 0; row < 2 * machine.dimensions; row++)
+            probe.rows[row] = column[(size_t)(row ^ 1) * TREE_WIDTH];
+        unsigned lanes = test_node(tree.rows, node, &probe, machine);
+        if (shared == shared_probed) {
+            int32_t passed = (int32_t)(slot - TREE_WIDTH * node);
+            lanes &= ~0U << (passed > 0 ? passed : 0);
+        }
+        *(Four *)&to.probes.items[count] = *(Four *)&to.probes.items[count + 4] = (Four){0} + slot;
+        count += machine.list(lanes, TREE_WIDTH * node + 1, to.nodes.items + count);
+    }
+    next->probes.count = next->nodes.count = count;
+}
+
+#define IN_EITHER_SPACE(function, test, list, tree, ...)                                           \
+    ((tree)->dimensions == 2 ? function(tree, __VA_ARGS__, (Machine){2, test, list})               \
+                             : function(tree, __VA_ARGS__, (Machine){3, test, list}))
+
+#ifdef __x86_64__
+#define AVX2 __attribute__((target("avx2,popcnt")))
+
+AVX2 static inline unsigned test_with_avx2(const double *node, const Probe *probe, int dimensions) {
+    __m256d low = _mm256_castsi256_pd(_mm256_set1_epi64x(-1)), high = low;
+#pragma GCC unroll 6
+    for (int row = 0; row < 2 * dimensions; row++, node += TREE_WIDTH) {
+        __m256d side = _mm256_set1_pd(probe->rows[row]);
+        low = _mm256_and_pd(low, side + _mm256_load_pd(node));
+        high = _mm256_and_pd(high, side + _mm256_load_pd(node + 4));
+    }
+    return (unsigned)(_mm256_movemask_pd(low) | _mm256_movemask_pd(high) << 4);
+}
+
+// The lanes that are set in each byte, packed a byte to a lane from the low end.
+#define PLACE(set, lane)                                                                           \
+    ((uint64_t)((set) >> (lane)&1) * (lane) << 8 * __builtin_popcount((set) & ((1 << (lane)) - 1)))
+#define PACK_1(set)                                                                                \
+    PLACE(set, 1) | PLACE(set, 2) | PLACE(set, 3) | PLACE(set, 4) | PLACE(set, 5) |                \
+        PLACE(set, 6) | PLACE(set, 7)
+#define PACK_4(set) PACK_1(set), PACK_1((set) + 1), PACK_1((set) + 2), PACK_1((set) + 3)
+#define PACK_16(set) PACK_4(set), PACK_4((set) + 4), PACK_4((set) + 8), PACK_4((set) + 12)
+#define PACK_64(set) PACK_16(set), PACK_16((set) + 16), PACK_16((set) + 32), PACK_16((set) + 48)
+
+AVX2 static inline size_t list_with_avx2(unsigned lanes, uint32_t first, uint32_t *slots) {
+    static const uint64_t PACKED[256] = {PACK_64(0), PACK_64(64), PACK_64(128), PACK_64(192)};
+    __m256i listed = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&PACKED[lanes]));
+    _mm256_storeu_si256((__m256i *)slots, _mm256_add_epi32(listed, _mm256_set1_epi32((int)first)));
+    return (size_t)__builtin_popcountll(lanes);
+}
+
+AVX2 static size_t search_with_avx2(const Tree *tree, const Aabb *box, uint32_t hint,
+                                    Indices *found) {
+    return IN_EITHER_SPACE(search_as, test_with_avx2, list_with_avx2, tree, box, hint, found);
+}
+
+AVX2 static void advance_with_avx2(const Tree *tree, const Tree *probed, const Front *front,
+                                   size_t first, size_t end, Front *next) {
+    IN_EITHER_SPACE(advance_as, test_with_avx2, list_with_avx2, tree, probed, front, first, end,
+                    next);
+}
+#endif
+
+size_t tree_search(const Tree *tree, const Aabb *box, uint32_t hint, Indices *found) {
+#ifdef __x86_64__
+    if (tree->uses_avx2)
+        return search_with_avx2(tree, box, hint, found);
+#endif
+    return IN_EITHER_SPACE(search_as, test_portably, list_portably, tree, box, hint, found);
+}
+
+bool tree_advance(const Tree *tree, const Tree *probed, const Front *front, size_t first,
+                  size_t end, Front *next) {
+    size_t most = next->nodes.count + TREE_WIDTH * (end - first);
+    if (!ARRAY_RESERVE(&next->probes, most) || !ARRAY_RESERVE(&next->nodes, most))
+        return false;
+#ifdef __x86_64__
+    if (tree->uses_avx2) {
+        advance_with_avx2(tree, probed, front, first, end, next);
+        return true;
+    }
+#endif
+    IN_EITHER_SPACE(advance_as, test_portably, list_portably, tree, probed, front, first, end,
+                    next);
+    return true;
+}
