@@ -6,4 +6,7 @@
 // be, too: gcc drops calls to one as having no effect.
 #define INLINE static inline __attribute__((always_inline))
 
+// For a function whose usual path lies behind many tests, which gcc would take to be seldom passed.
+#define HOT __attribute__((hot))
+
 #endif

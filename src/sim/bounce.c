@@ -1,5 +1,6 @@
 // The commonest hit by far: two free bodies, alone at their instant, that bounce. With no links,
 // corners or jams to see to, it takes a fraction of the time of a wave, and gives the same bits.
+#include "sim/forecast.h"
 #include "sim/impulse.h"
 #include "sim/journal.h"
 #include "sim/life.h"
@@ -32,7 +33,14 @@ INLINE void send_off(Sim *sim, Rank rank, Vec position, Vec velocity) {
     turn_of(sim, rank)->last_hit = sim->now;
 }
 
-bool bounce_alone(Sim *sim, const Due *due) {
+// Convex bodies that part at more than a rounding's speed cannot meet again on these courses. The
+// normals of other shapes than these may have been found by iteration.
+INLINE bool parts_for_good(const Sim *sim, const Mover *a, const Mover *b, double speed, int dimensions) {
+    return !sim->net && a->shape->kind <= SHAPE_BOX && b->shape->kind <= SHAPE_BOX &&
+           speed > HAIR * highest_in(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), dimensions);
+}
+
+INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
     const Pair *pair = &due->pair;
     if (due->at_corner || sim->now == 0 || sim->dt - sim->now <= HAIR * sim->dt ||
         !is_free(sim, pair->a) || !is_free(sim, pair->b))
@@ -72,7 +80,15 @@ bool bounce_alone(Sim *sim, const Due *due) {
                                 .normal = normal,
                                 .speed = speed,
                                 .impulse = constraint.impulse});
+    Couple parting = {NONE, NONE};
     if (pair_is_fated(sim, pair))
         meet_fates(sim, pair);
+    else if (parts_for_good(sim, a, b, constraint.target, dimensions))
+        parting = (Couple){pair->a, pair->b};
+    forecast_parting(sim, parting);
     return true;
+}
+
+HOT bool bounce_alone(Sim *sim, const Due *due) {
+    return IN_SPACE(sim->dimensions, bounce_as, sim, due);
 }

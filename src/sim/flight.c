@@ -9,16 +9,6 @@
 
 enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
 
-static void sweep_new_courses(Sim *sim) {
-    for (size_t i = 0; i < sim->unswept.count; i++) {
-        Rank rank = sim->unswept.items[i];
-        if (sim->movers[rank].present)
-            forecast_body(sim, rank);
-        sim->movers[rank].unswept = false;
-    }
-    sim->unswept.count = 0;
-}
-
 static bool is_current(const Sim *sim, const Due *due) {
     return sim->movers[due->pair.a].stamp == due->stamp_a &&
            sim->movers[due->pair.b].stamp == due->stamp_b;
@@ -32,7 +22,7 @@ static void pass_sensor(Sim *sim, const Due *due) {
         sensor_enter(sim, &due->pair, due->normal);
         if (is_current(sim, due))
             sensor_predict(sim, &due->pair);
-        sweep_new_courses(sim);
+        forecast_unswept(sim);
     }
 }
 
@@ -77,7 +67,8 @@ static double advance_to_hits(Sim *sim, Dues *hits) {
             time = revise_hits(sim, hits);
         } else {
             sim->now = due.time;
-            forecast_body(sim, due.pair.a);
+            allocated(sim, ARRAY_PUSH(&sim->unswept, due.pair.a));
+            forecast_unswept(sim);
         }
     }
     return time;
@@ -101,7 +92,7 @@ void fly(Sim *sim) {
     double last_time = -1;
     queue_clear(&sim->queue);
     forecast_frame(sim);
-    sweep_new_courses(sim);
+    forecast_unswept(sim);
     for (;;) {
         double time = advance_to_hits(sim, hits);
         if (sim->failed || hits->count == 0)
@@ -109,9 +100,10 @@ void fly(Sim *sim) {
         sim->instant += time != last_time;
         sim->now = last_time = time;
         prefetch(sim);
-        if (hits->count > 1 || sim->options.no_shortcuts || !bounce_alone(sim, hits->items))
+        if (hits->count > 1 || sim->options.no_shortcuts || !bounce_alone(sim, hits->items)) {
             wave_resolve(sim);
-        sweep_new_courses(sim);
+            forecast_unswept(sim);
+        }
     }
 }
 

@@ -17,112 +17,152 @@ static int64_t frames_left(const Sim *sim) {
 }
 
 // A couple that may meet in this frame is asked again in the next, until it has parted.
-static void see_to(Sim *sim, Couple bodies, double chance) {
+INLINE void see_to(Sim *sim, Prospect prospect) {
+    Couple bodies = prospect.bodies;
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
     if (!(a->awake | b->awake))
         return;
-    int64_t wait = (int64_t)(chance / sim->dt);
-    if (wait == 0) {
+    int64_t frames = (int64_t)((sim->now + greater(prospect.wait, 0)) / sim->dt);
+    if (frames == 0) {
         predict(sim, couple_of(bodies.a, bodies.b));
-        wait = 1;
+        frames = 1;
     }
     // A new leg finds its couples afresh.
-    if (wait <= frames_left(sim) && !(a->needs_leg | b->needs_leg))
-        allocated(sim, ARRAY_PUSH(&sim->forecast->calendar[frames_left(sim) - wait],
+    int64_t left_then = frames_left(sim) - frames;
+    if (left_then >= 0 && !(a->needs_leg | b->needs_leg))
+        allocated(sim, ARRAY_PUSH(&sim->forecast->calendar[left_then],
                                   (Reminder){bodies, stamps_of(sim, bodies)}));
 }
 
-INLINE void consider(Sim *sim, Couple bodies, int dimensions) {
-    double chance = first_chance(sim, bodies, dimensions);
-    if (chance <= sim->horizon)
-        see_to(sim, bodies, chance);
-}
-
-// A neighbour that has yet to be swept will come to this body in its own turn.
-INLINE void consider_neighbours(Sim *sim, Rank rank, const Indices *neighbours, int dimensions) {
-    Rank *others = neighbours->items;
-    size_t count = 0;
-    for (size_t i = 0; i < neighbours->count; i++) {
-        Rank other = others[count] = others[i];
-        __builtin_prefetch(&sim->current[other]);
-        count += !sim->movers[other].unswept & (other != rank);
-    }
+static void see_to_all(Sim *sim, const Prospect *prospects, size_t count) {
     for (size_t i = 0; i < count; i++)
-        consider(sim, (Couple){rank, others[i]}, dimensions);
+        see_to(sim, prospects[i]);
 }
 
-void forecast_body(Sim *sim, Rank rank) {
-    sim->next[rank] = position_at(sim, rank, sim->dt);
-    sim->forecast->sweeps++;
-    if (sim->dimensions == 2)
-        consider_neighbours(sim, rank, paths_sweep(sim, rank), 2);
-    else
-        consider_neighbours(sim, rank, paths_sweep(sim, rank), 3);
+// Writes a prospect, and returns whether it is worth keeping.
+INLINE bool weigh(const Sim *sim, Couple bodies, Prospect *prospect, int dimensions) {
+    Chance chance = first_chance(sim, bodies, dimensions);
+    *prospect = (Prospect){bodies, chance.wait};
+    return chance.exists & !(chance.wait > sim->horizon - sim->now);
+}
+
+// Returns how many prospects there now are.
+INLINE size_t sweep_body(Sim *sim, Rank rank, Couple parting, size_t count, int dimensions) {
+    const Turn *turn = turn_if_any(sim, rank);
+    Vec start = turn && turn->since == sim->now ? turn->origin : position_at(sim, rank, sim->now);
+    sim->next[rank] = vec_in(position_at(sim, rank, sim->dt), dimensions);
+    const Indices others = *paths_sweep(sim, rank, &start);
+    if (!allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, count + others.count + 1)))
+        return count;
+    Prospect *first = sim->forecast->prospects.items, *end = first + count;
+    Rank partner = rank == parting.a ? parting.b : parting.a;
+    for (const Rank *other = others.items; other < others.items + others.count; other++)
+        end += (*other != partner) & weigh(sim, (Couple){rank, *other}, end, dimensions);
+    return (size_t)(end - first);
+}
+
+// With all their paths lifted first, each couple is found once, by the later of its bodies.
+INLINE void sweep_unswept(Sim *sim, Couple parting, int dimensions) {
+    const Rank *ranks = sim->unswept.items, *end = ranks + sim->unswept.count;
+    for (const Rank *rank = ranks; rank < end; rank++) {
+        Mover *mover = &sim->movers[*rank];
+        mover->unswept = false;
+        if (mover->present)
+            paths_lift(sim, mover, dimensions);
+    }
+    size_t count = 0;
+    for (const Rank *rank = ranks; rank < end; rank++)
+        if (sim->movers[*rank].present)
+            count = sweep_body(sim, *rank, parting, count, dimensions);
+    sim->forecast->sweeps += (int64_t)sim->unswept.count;
+    sim->unswept.count = 0;
+    see_to_all(sim, sim->forecast->prospects.items, count);
+    paths_tidy(sim);
+}
+
+void forecast_parting(Sim *sim, Couple parting) {
+    if (sim->unswept.count > 0)
+        IN_SPACE(sim->dimensions, sweep_unswept, sim, parting);
+}
+
+void forecast_unswept(Sim *sim) {
+    forecast_parting(sim, (Couple){NONE, NONE});
 }
 
 typedef struct {
-    Couple *couples;
+    const Couple *couples;
     Share kept[MOST_SHARES];
 } Sieve;
 
-INLINE size_t sift_as(const Sim *sim, Share share, Couple *couples, int dimensions) {
-    size_t kept = share.first;
-    for (size_t i = share.first; i < share.end; i++) {
-        Couple bodies = couples[kept] = couples[i];
-        kept += first_chance(sim, bodies, dimensions) <= sim->horizon;
-    }
-    return kept;
+INLINE Prospect *sift_as(const Sim *shared, Share share, const Couple *couples, Prospect *end,
+                         int dimensions) {
+    // A copy, which the stores below cannot be taken to change.
+    const Sim sim = *shared;
+    for (size_t i = share.first; i < share.end; i++)
+        end += weigh(&sim, couples[i], end, dimensions);
+    return end;
 }
 
 static void sift(Sim *sim, Share share, void *context) {
     Sieve *sieve = context;
-    Couple *couples = sieve->couples;
-    size_t kept =
-        sim->dimensions == 2 ? sift_as(sim, share, couples, 2) : sift_as(sim, share, couples, 3);
-    share.end = kept;
+    Prospect *all = sim->forecast->prospects.items, *kept = all + share.first,
+             *end = IN_SPACE(sim->dimensions, sift_as, sim, share, sieve->couples, kept);
     if (sim->has_piles) {
-        share.end = share.first;
-        for (size_t i = share.first; i < kept; i++)
-            if (!stays_above_barrier(sim, couples[i]))
-                couples[share.end++] = couples[i];
+        for (const Prospect *prospect = kept; prospect < end; prospect++)
+            if (!stays_above_barrier(sim, prospect->bodies))
+                *kept++ = *prospect;
+        end = kept;
     }
+    share.end = (size_t)(end - all);
     sieve->kept[share.number] = share;
 }
 
-// Most couples come to nothing, and those can be sifted out on any thread.
 static void consider_all(Sim *sim, const Couples *couples) {
+    if (!allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, couples->count + 1)))
+        return;
     Sieve sieve;
     sieve.couples = couples->items;
     size_t shares = share_loop(sim, couples->count, sift, &sieve);
     for (const Share *kept = sieve.kept; kept < sieve.kept + shares; kept++)
-        for (size_t i = kept->first; i < kept->end; i++)
-            consider(sim, couples->items[i], 3);
+        see_to_all(sim, sim->forecast->prospects.items + kept->first, kept->end - kept->first);
 }
 
 static void recall(Sim *sim) {
-    const Reminder *reminders = sim->forecast->calendar[frames_left(sim)].items;
-    for (size_t i = 0; i < sim->forecast->calendar[frames_left(sim)].count; i++)
-        if (reminders[i].stamps == stamps_of(sim, reminders[i].bodies))
-            consider(sim, reminders[i].bodies, 3);
+    Forecast *forecast = sim->forecast;
+    const Reminder *reminders = forecast->calendar[frames_left(sim)].items;
+    size_t count = forecast->calendar[frames_left(sim)].count;
+    Couples *current = &forecast->recalled;
+    if (!allocated(sim, ARRAY_RESERVE(current, count)))
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        current->items[kept] = reminders[i].bodies;
+        kept += reminders[i].stamps == stamps_of(sim, reminders[i].bodies);
+    }
+    current->count = kept;
+    consider_all(sim, current);
 }
 
 // Writes the next table. Returns whether any body needs a new leg.
 INLINE bool advance_as(const Sim *shared, int dimensions) {
-    // A copy, which the stores below cannot be taken to change.
+    typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
     const Sim sim = *shared;
     bool any = false;
-    for (const Rank *rank = sim.awake.items, *end = rank + sim.awake.count; rank != end; rank++) {
-        const Mover *mover = &sim.movers[*rank];
-        Vec reached = vec_add_scaled(sim.current[*rank], mover->velocity, sim.dt);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < sim.awake.count; i++) {
+        size_t rank = sim.awake.items[i];
+        const Mover *mover = &sim.movers[rank];
         any |= mover->needs_leg;
-        memcpy(&sim.next[*rank], &reached, (size_t)dimensions * sizeof(double));
+        *(Two *)&sim.next[rank] = *(Two *)&sim.current[rank] + *(Two *)&mover->velocity * sim.dt;
+        if (dimensions == 3)
+            sim.next[rank].z = sim.current[rank].z + mover->velocity.z * sim.dt;
     }
     return any;
 }
 
 // Returns how many bodies need a new leg, and lists them in `unswept`.
 static size_t advance(Sim *sim, bool all_need_legs) {
-    bool any = sim->dimensions == 2 ? advance_as(sim, 2) : advance_as(sim, 3);
+    bool any = IN_SPACE(sim->dimensions, advance_as, sim);
     size_t count = 0;
     for (size_t i = 0; (any || all_need_legs) && i < sim->awake.count; i++) {
         Rank rank = sim->unswept.items[count] = sim->awake.items[i];
@@ -134,7 +174,7 @@ static size_t advance(Sim *sim, bool all_need_legs) {
 // The last span shows how long courses last. Its successor is at most twice as long.
 static void plan_span(Sim *sim) {
     Forecast *forecast = sim->forecast;
-    double lasting = (double)sim->awake.count * forecast->span / greater(forecast->sweeps, 1);
+    double lasting = (double)sim->awake.count * forecast->span / greater((double)forecast->sweeps, 1);
     int frames = (int)clamp(lesser(SPAN_SHARE * lasting, 2 * forecast->span), 1,
                             sim->options.no_shortcuts ? 1 : LONGEST_SPAN);
     forecast->span = frames;
@@ -160,16 +200,14 @@ void forecast_frame(Sim *sim) {
     size_t count = advance(sim, begins_span && !couples);
     for (size_t i = 0; i < count; i++) {
         Rank rank = sim->unswept.items[i];
-        if (couples) {
+        if (couples)
             paths_await_leg(sim, rank);
-        } else {
-            sim->movers[rank].unswept = true;
+        else
             sim->movers[rank].stamp++;
-        }
     }
     sim->unswept.count = couples ? 0 : count;
     if (begins_span)
-        sim->forecast->sweeps -= (double)sim->unswept.count;
+        sim->forecast->sweeps -= (int64_t)sim->unswept.count;
     enter_phase(sim, PHASE_NARROW);
     if (couples)
         consider_all(sim, couples);
@@ -191,6 +229,8 @@ void forecast_afresh(Sim *sim, Rank rank) {
 }
 
 void forecast_free(Forecast *forecast) {
+    ARRAY_FREE(&forecast->prospects);
+    ARRAY_FREE(&forecast->recalled);
     for (int i = 0; i < LONGEST_SPAN; i++)
         ARRAY_FREE(&forecast->calendar[i]);
 }

@@ -13,10 +13,17 @@ typedef struct {
     uint32_t stamps; // their sum: it is stale once either has changed course
 } Reminder;
 
+typedef struct {
+    Couple bodies;
+    double wait; // see chance.h
+} Prospect;
+
 typedef struct Forecast {
     int64_t last_frame;                     // of the span
     int span;                               // its frames
-    double sweeps;                          // of single bodies, since it began
+    int64_t sweeps;                          // of single bodies, since it began
+    Couples recalled;
+    ARRAY(Prospect) prospects;
     ARRAY(Reminder) calendar[LONGEST_SPAN]; // by the frames that the span has left after that one
 } Forecast;
 
@@ -24,8 +31,11 @@ typedef struct Forecast {
 // known. Bodies that have yet to be swept are left in `unswept`.
 void forecast_frame(Sim *sim);
 
-// Sweeps a body's path, or its next leg, and sees to each couple that it makes.
-void forecast_body(Sim *sim, Rank rank);
+// Sweeps the path or next leg of each body in `unswept`, and sees to the couples that they make.
+void forecast_unswept(Sim *sim);
+
+// The same, but for one couple that is known to be parting for good.
+void forecast_parting(Sim *sim, Couple parting);
 
 // For when the courses are about to change wholesale: the next flight is a span of its own.
 void forecast_cut_short(Sim *sim);

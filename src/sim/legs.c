@@ -1,5 +1,7 @@
 #include "sim/legs.h"
 
+#include "sim/nearby.h"
+
 #include <inttypes.h>
 
 enum { MOST_DOUBLINGS = 62 };
@@ -23,29 +25,34 @@ void paths_await_leg(Sim *sim, Rank rank) {
     allocated(sim, queue_push(&sim->queue, &due));
 }
 
-const Indices *paths_sweep(Sim *sim, Rank rank) {
-    Mover *mover = &sim->movers[rank];
+// What is crowded at any length must not keep the legs short for ever.
+static size_t crowd_for(const Sim *sim, Rank rank) {
     const Turn *turn = turn_if_any(sim, rank);
-    Vec start = position_at(sim, rank, sim->now);
+    return CROWDED_LEG + (turn ? turn->legs / 4 : 0);
+}
+
+INLINE const Indices *sweep_as(Sim *sim, Rank rank, const Vec *start, int dimensions) {
+    Mover *mover = &sim->movers[rank];
     bool goes_on = mover->needs_leg;
-    // What is crowded at any length must not keep the legs short for ever.
-    size_t crowded = CROWDED_LEG + (turn ? turn->legs / 4 : 0);
     const Indices *found;
     Aabb path;
     for (;; mover->leg_doublings--) {
-        path = sim->dimensions == 2 ? begin_leg(sim, mover, start, 2)
-                                    : begin_leg(sim, mover, start, 3);
-        found = paths_search(sim, rank, &path);
-        if (found->count <= crowded || mover->leg_doublings == 0)
+        path = begin_leg(sim, mover, *start, dimensions);
+        found = find_nearby(sim, mover, &path, dimensions);
+        if (mover->leg_doublings == 0 || found->count <= crowd_for(sim, rank))
             break;
     }
     tree_move(&sim->paths->trees[mover->tree], mover->entry, &path);
     if (mover->needs_leg)
         paths_await_leg(sim, rank);
-    if ((goes_on || mover->needs_leg) && found->count <= crowded / 4 &&
+    if ((goes_on || mover->needs_leg) && found->count <= crowd_for(sim, rank) / 4 &&
         mover->leg_doublings < MOST_DOUBLINGS) {
         mover->leg_doublings++;
         sim->paths->has_long_legs = true;
     }
     return found;
+}
+
+const Indices *paths_sweep(Sim *sim, Rank rank, const Vec *start) {
+    return IN_SPACE(sim->dimensions, sweep_as, sim, rank, start);
 }

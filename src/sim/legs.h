@@ -8,41 +8,39 @@
 // A leg is halved if its box meets more others than this, and doubled at a quarter of it.
 enum { CROWDED_LEG = 24 };
 
-// Here `dimensions` may be 3 for any scene, and 2 saves time in a flat one.
-INLINE double largest_in(Vec v, int dimensions) {
-    return dimensions == 2 ? greater(fabs(v.x), fabs(v.y)) : vec_largest(v);
+INLINE double speed_of(const Mover *mover, int dimensions) {
+    return highest_in(vec_abs(mover->velocity), dimensions);
 }
 
-INLINE double size_of(const Sim *sim, const Mover *mover) {
-    Vec half = mover->shape->half;
-    double size = 2 * greater(greater(half.x, half.y), half.z);
+INLINE double size_of(const Sim *sim, const Mover *mover, int dimensions) {
+    double size = 2 * highest_in(mover->shape->half, dimensions);
     return size > 0 ? size : sim->paths->typical_size;
 }
 
 // Whether a body covers more than FAST sizes in a frame.
 static inline bool is_fast(const Sim *sim, Rank rank, Vec velocity) {
-    return vec_largest(velocity) * sim->dt > FAST * size_of(sim, &sim->movers[rank]);
+    return vec_largest(velocity) * sim->dt > FAST * size_of(sim, &sim->movers[rank], 3);
 }
 
 // When a leg that starts now would end.
 INLINE double leg_end(const Sim *sim, const Mover *mover, int dimensions) {
-    double speed = largest_in(mover->velocity, dimensions);
-    double shortest = greater(FAST * size_of(sim, mover), SLACK * sim->dt * speed);
-    double length = shortest * (double)(INT64_C(1) << mover->leg_doublings);
-    if (speed * (sim->horizon - sim->now) <= length)
+    double speed = speed_of(mover, dimensions), way = speed * (sim->horizon - sim->now),
+           length = FAST * size_of(sim, mover, dimensions);
+    if (way <= length)
         return sim->horizon;
-    return lesser(sim->now + length / speed, sim->horizon);
+    length = greater(length, SLACK * sim->dt * speed) * (double)(INT64_C(1) << mover->leg_doublings);
+    return way <= length ? sim->horizon : lesser(sim->now + length / speed, sim->horizon);
 }
 
 // A body's share of any slack, and of the rounding of its path, up to the horizon.
 INLINE double fuzz_of(const Sim *sim, const Mover *mover, Vec start, int dimensions) {
     return 4 * SLACK *
-           (largest_in(start, dimensions) + size_of(sim, mover) +
-            largest_in(mover->velocity, dimensions) * sim->horizon);
+           (highest_in(vec_abs(start), dimensions) + size_of(sim, mover, dimensions) +
+            speed_of(mover, dimensions) * sim->horizon);
 }
 
-INLINE Aabb swept_box(const Mover *mover, Vec start, Vec travel, double margin) {
-    Vec end = vec_add(start, travel),
+INLINE Aabb swept_box(const Mover *mover, Vec start, double duration, double margin) {
+    Vec end = vec_add_scaled(start, mover->velocity, duration),
         half = vec_add(mover->shape->half, vec(margin, margin, margin));
     return (Aabb){vec_sub(vec_min(start, end), half), vec_add(vec_max(start, end), half)};
 }
@@ -51,14 +49,12 @@ INLINE Aabb swept_box(const Mover *mover, Vec start, Vec travel, double margin) 
 // running away needs one in every frame, which is when that is checked.
 INLINE Aabb begin_leg(const Sim *sim, Mover *mover, Vec start, int dimensions) {
     double end = leg_end(sim, mover, dimensions), fuzz = fuzz_of(sim, mover, start, dimensions);
-    Aabb box = swept_box(mover, start, vec_scale(mover->velocity, end - sim->now), fuzz);
+    Aabb box = swept_box(mover, start, end - sim->now, fuzz);
     mover->fuzz = (float)fuzz;
     mover->needs_leg = false;
     if (end < sim->horizon || fuzz > SLACK * RUNAWAY * lesser(sim->dt, 1))
         mover->needs_leg = true;
-    if (dimensions == 2)
-        box.min.z = box.max.z = 0;
-    return box;
+    return (Aabb){vec_in(box.min, dimensions), vec_in(box.max, dimensions)};
 }
 
 #endif

@@ -1,5 +1,6 @@
-// Keeping the trees, and searching them.
+// Keeping the trees.
 #include "sim/legs.h"
+#include "sim/nearby.h"
 
 // Sorting costs about this many visits to nodes for each body, at each level of a tree.
 enum { SORTING_VISITS = 3, MOST_WALLS = 6 };
@@ -29,12 +30,18 @@ static Aabb room_of(const Sim *sim) {
     return room;
 }
 
+static size_t sorting_cost(const Tree *tree) {
+    return SORTING_VISITS * tree->capacity * (size_t)(tree->leaf_level + 1);
+}
+
 static bool sort_tree(Sim *sim, TreeKind kind, size_t room) {
     Tree *tree = &sim->paths->trees[kind];
     if (!tree_sort(tree, room))
         return false;
     for (uint32_t entry = 0; entry < tree->names.count; entry++)
         sim->movers[tree->names.items[entry]].entry = entry;
+    sim->paths->sorting_cost = sorting_cost(&sim->paths->trees[TREE_SOLIDS]) +
+                               sorting_cost(&sim->paths->trees[TREE_POINTS]);
     size_t most_found = MOST_WALLS;
     for (tree = sim->paths->trees; tree < sim->paths->trees + TREE_COUNT; tree++)
         most_found += tree_search_room(tree);
@@ -46,10 +53,6 @@ static size_t spare_room(const Sim *sim, const Tree *tree) {
     return sim->paths->has_newcomers ? tree->count / 8 : 0;
 }
 
-static size_t sorting_cost(const Tree *tree) {
-    return SORTING_VISITS * tree->names.count * (size_t)(tree->leaf_level + 1);
-}
-
 void paths_sort(Sim *sim) {
     Paths *paths = sim->paths;
     paths->wasted_visits = 0;
@@ -59,18 +62,10 @@ void paths_sort(Sim *sim) {
             allocated(sim, sort_tree(sim, kind, spare_room(sim, &paths->trees[kind])));
 }
 
-void paths_note_waste(Sim *sim, size_t visits) {
-    Paths *paths = sim->paths;
-    paths->wasted_visits += visits;
-    if (paths->wasted_visits >
-        sorting_cost(&paths->trees[TREE_SOLIDS]) + sorting_cost(&paths->trees[TREE_POINTS]))
-        paths_sort(sim);
-}
-
 static Aabb standing_box(const Sim *sim, Rank rank, double margin) {
     const Mover *mover = &sim->movers[rank];
     Vec position = position_at(sim, rank, sim->now);
-    return swept_box(mover, position, vec_zero(), fuzz_of(sim, mover, position, 3) + margin);
+    return swept_box(mover, position, 0, fuzz_of(sim, mover, position, 3) + margin);
 }
 
 static void stand(Sim *sim, Rank rank) {
@@ -152,51 +147,10 @@ void paths_remove(Sim *sim, Rank rank) {
     mover->entry = NONE;
 }
 
-INLINE void find_walls(const Sim *sim, const Aabb *box, Indices *found, int dimensions) {
-    const Aabb *room = &sim->paths->room;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < dimensions; axis++) {
-        if (box->min.at[axis] < room->min.at[axis])
-            found->items[found->count++] = sim->scenario->bounds.walls[axis][0];
-        if (box->max.at[axis] > room->max.at[axis])
-            found->items[found->count++] = sim->scenario->bounds.walls[axis][1];
-    }
-}
-
-// A sorted tree takes a few visits for each level, and for each box that it finds.
-INLINE void search_moving(Sim *sim, TreeKind kind, const Mover *mover, const Aabb *box,
-                          Indices *found) {
-    const Tree *tree = &sim->paths->trees[kind];
-    if (tree->count == 0)
-        return;
-    uint32_t hint = mover->tree == kind && mover->entry != NONE ? mover->entry : 0;
-    size_t visits = tree_search(tree, box, hint, found),
-           fair = (size_t)tree->dimensions * ((size_t)tree->leaf_level + found->count);
-    if (visits > fair)
-        paths_note_waste(sim, visits - fair);
-}
-
-const Indices *paths_search(Sim *sim, Rank rank, const Aabb *box) {
-    Paths *paths = sim->paths;
-    Indices *found = &paths->found;
-    found->count = 0;
-    search_moving(sim, TREE_SOLIDS, &sim->movers[rank], box, found);
-    if (sim->movers[rank].tree != TREE_POINTS)
-        search_moving(sim, TREE_POINTS, &sim->movers[rank], box, found);
-    if (paths->trees[TREE_STATIC].count > 0)
-        tree_search(&paths->trees[TREE_STATIC], box, 0, found);
-    if (sim->dimensions == 2)
-        find_walls(sim, box, found, 2);
-    else
-        find_walls(sim, box, found, 3);
-    sim->phases[PHASE_BROAD].count += found->count;
-    return found;
-}
-
 const Indices *paths_near(Sim *sim, Rank rank, double margin) {
     Aabb box = standing_box(sim, rank, margin);
-    Indices *found = &sim->paths->found;
-    size_t count = paths_search(sim, rank, &box)->count;
+    Indices *found = find_nearby(sim, &sim->movers[rank], &box, sim->dimensions);
+    size_t count = found->count;
     found->count = 0;
     for (size_t i = 0; i < count; i++)
         if (found->items[i] != rank)

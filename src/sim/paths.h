@@ -15,6 +15,7 @@ typedef struct Paths {
     // Visits to nodes, since the trees were last sorted: the fewest in a search of all paths, and
     // the sum of those that sorting would have saved.
     size_t least_visits, wasted_visits;
+    size_t sorting_cost; // in visits
     Aabb room;           // of `bounds`, or all of space
     double typical_size; // stands in for that of a point
     bool has_long_legs, has_newcomers;
@@ -30,15 +31,16 @@ void paths_destroy(Sim *sim);
 void paths_place(Sim *sim, const Indices *ranks);
 void paths_remove(Sim *sim, Rank rank);
 
-// The bodies whose paths meet a box that belongs to one of them, itself perhaps included, in no
-// set order. The list lasts until the next call.
-const Indices *paths_search(Sim *sim, Rank rank, const Aabb *box);
-
-// The others whose paths come within a margin of where a body stands now, likewise.
+// The others whose paths come within a margin of where a body stands now, in no set order. The list lasts until the next search.
 const Indices *paths_near(Sim *sim, Rank rank, double margin);
 
-// legs.c: files a body's path from now, or its next leg, and returns the bodies along it.
-const Indices *paths_sweep(Sim *sim, Rank rank);
+// Takes a path out of the way of searches until it is swept again.
+INLINE void paths_lift(Sim *sim, const Mover *mover, int dimensions) {
+    tree_blank(&sim->paths->trees[mover->tree], mover->entry, dimensions);
+}
+
+// legs.c: files a lifted body's path from now, or its next leg, and returns the bodies along it.
+const Indices *paths_sweep(Sim *sim, Rank rank, const Vec *start);
 
 // legs.c: queues the end of a leg that starts now, if that is in this frame.
 void paths_await_leg(Sim *sim, Rank rank);
@@ -58,7 +60,10 @@ Couples *paths_sweep_for_support(Sim *sim);
 // Sorts the moving trees, which renumbers their entries.
 void paths_sort(Sim *sim);
 
-// Does so once the visits that it would have saved amount to its cost.
-void paths_note_waste(Sim *sim, size_t visits);
+// Does so once the visits that it would have saved amount to its cost. No path may be lifted.
+static inline void paths_tidy(Sim *sim) {
+    if (sim->paths->wasted_visits > sim->paths->sorting_cost)
+        paths_sort(sim);
+}
 
 #endif

@@ -1,5 +1,6 @@
 // Sweeping every awake body at once.
 #include "sim/legs.h"
+#include "sim/nearby.h"
 
 #include <float.h>
 
@@ -23,20 +24,19 @@ bool paths_are_busy(const Sim *sim) {
     return sim->awake.count * FEW_AWAKE > trees[TREE_SOLIDS].count + trees[TREE_POINTS].count;
 }
 
-static inline double support_margin(const Sim *sim, const Mover *mover) {
+INLINE double support_margin(const Sim *sim, const Mover *mover, int dimensions) {
     if (!sim->has_piles || !(mover->forced || mover->in_pile))
-        return mover->link_count > 0 ? CRAMPED * size_of(sim, mover) : 0;
-    return size_of(sim, mover) * PILE_MARGIN +
+        return mover->link_count > 0 ? CRAMPED * size_of(sim, mover, dimensions) : 0;
+    return size_of(sim, mover, dimensions) * PILE_MARGIN +
            PILE_SCATTER *
-               lesser(vec_largest(mover->velocity) * sim->dt, FAST * size_of(sim, mover));
+               lesser(speed_of(mover, dimensions) * sim->dt, FAST * size_of(sim, mover, dimensions));
 }
 
 // Of a fast body's path only the start matters.
-static inline Aabb support_box(const Sim *sim, const Mover *mover, Vec start) {
-    Vec travel = vec_scale(mover->velocity, sim->dt);
-    double length = vec_largest(travel), most = FAST * size_of(sim, mover);
-    return swept_box(mover, start, length > most ? vec_scale(travel, most / length) : travel,
-                     fuzz_of(sim, mover, start, 3) + support_margin(sim, mover));
+INLINE Aabb support_box(const Sim *sim, const Mover *mover, Vec start, int dimensions) {
+    double speed = speed_of(mover, dimensions), most = FAST * size_of(sim, mover, dimensions);
+    return swept_box(mover, start, speed * sim->dt > most ? most / speed : sim->dt,
+                     fuzz_of(sim, mover, start, dimensions) + support_margin(sim, mover, dimensions));
 }
 
 INLINE void file_as(const Sim *shared, Share share, Tree tree, bool for_support, int dimensions) {
@@ -53,7 +53,7 @@ INLINE void file_as(const Sim *shared, Share share, Tree tree, bool for_support,
         }
         if (rank == NONE || !sim.movers[rank].listed)
             continue;
-        Aabb box = for_support ? support_box(&sim, &sim.movers[rank], sim.current[rank])
+        Aabb box = for_support ? support_box(&sim, &sim.movers[rank], sim.current[rank], dimensions)
                                : begin_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions);
         tree_write(&tree, (uint32_t)entry, &box, dimensions);
     }
@@ -62,11 +62,9 @@ INLINE void file_as(const Sim *shared, Share share, Tree tree, bool for_support,
 static void file_share(Sim *sim, Share share, void *context) {
     const Pass *pass = context;
     if (pass->for_support)
-        file_as(sim, share, *pass->tree, true, sim->dimensions);
-    else if (sim->dimensions == 2)
-        file_as(sim, share, *pass->tree, false, 2);
+        IN_SPACE(sim->dimensions, file_as, sim, share, *pass->tree, true);
     else
-        file_as(sim, share, *pass->tree, false, 3);
+        IN_SPACE(sim->dimensions, file_as, sim, share, *pass->tree, false);
 }
 
 // A tree's entries meet those of the trees before it, and solids meet each other too.
@@ -170,7 +168,8 @@ Couples *paths_sweep_all(Sim *sim) {
         paths_sort(sim);
         all = search_all(sim, false, SIZE_MAX);
     }
-    paths_note_waste(sim, waste_of(paths, all->visits));
+    paths->wasted_visits += waste_of(paths, all->visits);
+    paths_tidy(sim);
     return &all->couples;
 }
 
@@ -179,7 +178,7 @@ static Couples *support_one_by_one(Sim *sim) {
     couples->count = 0;
     for (size_t i = 0; i < sim->awake.count; i++) {
         const Mover *mover = &sim->movers[sim->awake.items[i]];
-        Aabb box = support_box(sim, mover, sim->current[sim->awake.items[i]]);
+        Aabb box = support_box(sim, mover, sim->current[sim->awake.items[i]], 3);
         if (mover->entry != NONE)
             tree_move(&sim->paths->trees[mover->tree], mover->entry, &box);
     }
@@ -190,7 +189,7 @@ static Couples *support_one_by_one(Sim *sim) {
             continue;
         const Tree *tree = &sim->paths->trees[mover->tree];
         Aabb box = tree_box(tree, tree->first_entry + mover->entry);
-        const Indices *others = paths_search(sim, rank, &box);
+        const Indices *others = find_nearby(sim, mover, &box, sim->dimensions);
         for (size_t j = 0; j < others->count; j++)
             if (others->items[j] > rank || !sim->movers[others->items[j]].listed)
                 allocated(sim, ARRAY_PUSH(couples, couple_of(rank, others->items[j])));

@@ -2,11 +2,11 @@
 #ifndef SIM_STATE_H
 #define SIM_STATE_H
 
-#include "base/inline.h"
 #include "base/pool.h"
 #include "sim/indices.h"
 #include "sim/queue.h"
 #include "sim/sim.h"
+#include "sim/space.h"
 #include "sim/tolerances.h"
 
 // What every phase needs of a body, in one cache line.

@@ -46,8 +46,7 @@ uint32_t tree_add(Tree *tree, uint32_t name, const Aabb *box) {
 }
 
 void tree_remove(Tree *tree, uint32_t entry) {
-    Vec far = vec(INFINITY, INFINITY, INFINITY);
-    tree_write(tree, entry, &(Aabb){far, vec_negate(far)}, tree->dimensions);
+    tree_blank(tree, entry, tree->dimensions);
     tree->names.items[entry] = NONE;
     tree->count--;
 }
