@@ -4,6 +4,7 @@
 #include "sim/impulse.h"
 #include "sim/journal.h"
 #include "sim/life.h"
+#include "sim/paths.h"
 #include "sim/wave.h"
 
 INLINE bool is_free(const Sim *sim, Rank rank) {
@@ -45,6 +46,11 @@ INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
     if (due->at_corner || sim->now == 0 || sim->dt - sim->now <= HAIR * sim->dt ||
         !is_free(sim, pair->a) || !is_free(sim, pair->b))
         return false;
+    for (int side = 0; side < 2; side++) {
+        const Mover *mover = &sim->movers[side ? pair->b : pair->a];
+        if (mover->type == BODY_DYNAMIC)
+            tree_prefetch(&sim->paths->trees[mover->tree], mover->entry, dimensions);
+    }
     Material material = pair_material(sim, pair->a, pair->b);
     Vec normal = due->normal, drift = vec_zero();
     double closing = -vec_dot(pair_velocity(sim, pair), normal), speed = closing;

@@ -34,31 +34,41 @@ INLINE void see_to(Sim *sim, Prospect prospect) {
                                   (Reminder){bodies, stamps_of(sim, bodies)}));
 }
 
-static void see_to_all(Sim *sim, const Prospect *prospects, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        see_to(sim, prospects[i]);
+static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end) {
+    for (; prospect < end; prospect++)
+        see_to(sim, *prospect);
 }
 
-// Writes a prospect, and returns whether it is worth keeping.
-INLINE bool weigh(const Sim *sim, Couple bodies, Prospect *prospect, int dimensions) {
-    Chance chance = first_chance(sim, bodies, dimensions);
-    *prospect = (Prospect){bodies, chance.wait};
-    return chance.exists & !(chance.wait > sim->horizon - sim->now);
+// Most couples come to nothing. Returns the end of the prospects, of which there may be as many.
+INLINE Prospect *weigh(const Sim *restrict sim, const Couple *couples, size_t count, Prospect *restrict end,
+                       int dimensions) {
+    for (size_t i = 0; i < count; i++) {
+        Chance chance = first_chance(sim, couples[i], dimensions);
+        *end = (Prospect){couples[i], chance.wait};
+        end += chance.exists & !(chance.wait > sim->horizon - sim->now);
+    }
+    return end;
 }
 
-// Returns how many prospects there now are.
-INLINE size_t sweep_body(Sim *sim, Rank rank, Couple parting, size_t count, int dimensions) {
+// Adds the couples that a body's new path makes to `proposed`.
+INLINE void sweep_body(Sim *sim, Rank rank, Couple parting, int dimensions) {
     const Turn *turn = turn_if_any(sim, rank);
     Vec start = turn && turn->since == sim->now ? turn->origin : position_at(sim, rank, sim->now);
     sim->next[rank] = vec_in(position_at(sim, rank, sim->dt), dimensions);
     const Indices others = *paths_sweep(sim, rank, &start);
-    if (!allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, count + others.count + 1)))
-        return count;
-    Prospect *first = sim->forecast->prospects.items, *end = first + count;
+    Couples *proposed = &sim->forecast->proposed;
+    if (!allocated(sim, ARRAY_RESERVE(proposed, proposed->count + others.count)))
+        return;
     Rank partner = rank == parting.a ? parting.b : parting.a;
-    for (const Rank *other = others.items; other < others.items + others.count; other++)
-        end += (*other != partner) & weigh(sim, (Couple){rank, *other}, end, dimensions);
-    return (size_t)(end - first);
+    size_t count = proposed->count;
+    for (size_t i = 0; i < others.count; i++) {
+        Rank other = others.items[i];
+        __builtin_prefetch(&sim->movers[other]);
+        __builtin_prefetch(&sim->next[other]);
+        proposed->items[count] = (Couple){rank, other};
+        count += other != partner;
+    }
+    proposed->count = count;
 }
 
 // With all their paths lifted first, each couple is found once, by the later of its bodies.
@@ -70,13 +80,17 @@ INLINE void sweep_unswept(Sim *sim, Couple parting, int dimensions) {
         if (mover->present)
             paths_lift(sim, mover, dimensions);
     }
-    size_t count = 0;
+    Forecast *forecast = sim->forecast;
+    Couples *proposed = &forecast->proposed;
+    proposed->count = 0;
     for (const Rank *rank = ranks; rank < end; rank++)
         if (sim->movers[*rank].present)
-            count = sweep_body(sim, *rank, parting, count, dimensions);
-    sim->forecast->sweeps += (int64_t)sim->unswept.count;
+            sweep_body(sim, *rank, parting, dimensions);
+    forecast->sweeps += (int64_t)sim->unswept.count;
     sim->unswept.count = 0;
-    see_to_all(sim, sim->forecast->prospects.items, count);
+    if (proposed->count > 0 && allocated(sim, ARRAY_RESERVE(&forecast->prospects, proposed->count)))
+        see_to_all(sim, forecast->prospects.items,
+                   weigh(sim, proposed->items, proposed->count, forecast->prospects.items, dimensions));
     paths_tidy(sim);
 }
 
@@ -94,19 +108,10 @@ typedef struct {
     Share kept[MOST_SHARES];
 } Sieve;
 
-INLINE Prospect *sift_as(const Sim *shared, Share share, const Couple *couples, Prospect *end,
-                         int dimensions) {
-    // A copy, which the stores below cannot be taken to change.
-    const Sim sim = *shared;
-    for (size_t i = share.first; i < share.end; i++)
-        end += weigh(&sim, couples[i], end, dimensions);
-    return end;
-}
-
 static void sift(Sim *sim, Share share, void *context) {
     Sieve *sieve = context;
     Prospect *all = sim->forecast->prospects.items, *kept = all + share.first,
-             *end = IN_SPACE(sim->dimensions, sift_as, sim, share, sieve->couples, kept);
+             *end = IN_SPACE(sim->dimensions, weigh, sim, sieve->couples + share.first, share.end - share.first, kept);
     if (sim->has_piles) {
         for (const Prospect *prospect = kept; prospect < end; prospect++)
             if (!stays_above_barrier(sim, prospect->bodies))
@@ -118,20 +123,20 @@ static void sift(Sim *sim, Share share, void *context) {
 }
 
 static void consider_all(Sim *sim, const Couples *couples) {
-    if (!allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, couples->count + 1)))
+    if (couples->count == 0 || !allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, couples->count)))
         return;
     Sieve sieve;
     sieve.couples = couples->items;
     size_t shares = share_loop(sim, couples->count, sift, &sieve);
     for (const Share *kept = sieve.kept; kept < sieve.kept + shares; kept++)
-        see_to_all(sim, sim->forecast->prospects.items + kept->first, kept->end - kept->first);
+        see_to_all(sim, sim->forecast->prospects.items + kept->first, sim->forecast->prospects.items + kept->end);
 }
 
 static void recall(Sim *sim) {
     Forecast *forecast = sim->forecast;
     const Reminder *reminders = forecast->calendar[frames_left(sim)].items;
     size_t count = forecast->calendar[frames_left(sim)].count;
-    Couples *current = &forecast->recalled;
+    Couples *current = &forecast->proposed;
     if (!allocated(sim, ARRAY_RESERVE(current, count)))
         return;
     size_t kept = 0;
@@ -230,7 +235,7 @@ void forecast_afresh(Sim *sim, Rank rank) {
 
 void forecast_free(Forecast *forecast) {
     ARRAY_FREE(&forecast->prospects);
-    ARRAY_FREE(&forecast->recalled);
+    ARRAY_FREE(&forecast->proposed);
     for (int i = 0; i < LONGEST_SPAN; i++)
         ARRAY_FREE(&forecast->calendar[i]);
 }

@@ -105,4 +105,16 @@ INLINE void tree_blank(Tree *tree, uint32_t entry, int dimensions) {
     tree_write(tree, entry, &(Aabb){far, vec_negate(far)}, dimensions);
 }
 
+// Fetches what a search from an entry will read first.
+INLINE void tree_prefetch(const Tree *tree, uint32_t entry, int dimensions) {
+    uint32_t leaf = tree_parent(tree->first_entry + entry);
+    size_t numbers = tree_node_numbers(dimensions);
+    __builtin_prefetch(&tree->names.items[entry]);
+#pragma GCC unroll 6
+    for (size_t row = 0; row < numbers; row += TREE_WIDTH) {
+        __builtin_prefetch(&tree->rows[leaf * numbers + row]);
+        __builtin_prefetch(&tree->rows[(leaf > 0 ? tree_parent(leaf) : 0) * numbers + row]);
+    }
+}
+
 #endif
