@@ -86,7 +86,7 @@ INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
                                 .normal = normal,
                                 .speed = speed,
                                 .impulse = constraint.impulse});
-    Couple parting = {NONE, NONE};
+    Couple parting = NO_COUPLE;
     if (pair_is_fated(sim, pair))
         meet_fates(sim, pair);
     else if (parts_for_good(sim, a, b, constraint.target, dimensions))

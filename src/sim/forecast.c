@@ -17,14 +17,13 @@ static int64_t frames_left(const Sim *sim) {
 }
 
 // A couple that may meet in this frame is asked again in the next, until it has parted.
-INLINE void see_to(Sim *sim, Prospect prospect) {
-    Couple bodies = prospect.bodies;
+INLINE void see_to(Sim *sim, Couple bodies, double wait) {
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
     if (!(a->awake | b->awake))
         return;
-    int64_t frames = (int64_t)((sim->now + greater(prospect.wait, 0)) / sim->dt);
+    int64_t frames = (int64_t)((sim->now + greater(wait, 0)) / sim->dt);
     if (frames == 0) {
-        predict(sim, couple_of(bodies.a, bodies.b));
+        predict(sim, bodies);
         frames = 1;
     }
     // A new leg finds its couples afresh.
@@ -34,9 +33,12 @@ INLINE void see_to(Sim *sim, Prospect prospect) {
                                   (Reminder){bodies, stamps_of(sim, bodies)}));
 }
 
-static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end) {
-    for (; prospect < end; prospect++)
-        see_to(sim, *prospect);
+static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end, Couple but) {
+    for (; prospect < end; prospect++) {
+        Couple bodies = couple_of(prospect->bodies.a, prospect->bodies.b);
+        if (bodies.a != but.a || bodies.b != but.b)
+            see_to(sim, bodies, prospect->wait);
+    }
 }
 
 // Most couples come to nothing. Returns the end of the prospects, of which there may be as many.
@@ -50,57 +52,20 @@ INLINE Prospect *weigh(const Sim *restrict sim, const Couple *couples, size_t co
     return end;
 }
 
-// Adds the couples that a body's new path makes to `proposed`.
-INLINE void sweep_body(Sim *sim, Rank rank, Couple parting, int dimensions) {
-    const Turn *turn = turn_if_any(sim, rank);
-    Vec start = turn && turn->since == sim->now ? turn->origin : position_at(sim, rank, sim->now);
-    sim->next[rank] = vec_in(position_at(sim, rank, sim->dt), dimensions);
-    const Indices others = *paths_sweep(sim, rank, &start);
-    Couples *proposed = &sim->forecast->proposed;
-    if (!allocated(sim, ARRAY_RESERVE(proposed, proposed->count + others.count)))
-        return;
-    Rank partner = rank == parting.a ? parting.b : parting.a;
-    size_t count = proposed->count;
-    for (size_t i = 0; i < others.count; i++) {
-        Rank other = others.items[i];
-        __builtin_prefetch(&sim->movers[other]);
-        __builtin_prefetch(&sim->next[other]);
-        proposed->items[count] = (Couple){rank, other};
-        count += other != partner;
-    }
-    proposed->count = count;
-}
-
-// With all their paths lifted first, each couple is found once, by the later of its bodies.
-INLINE void sweep_unswept(Sim *sim, Couple parting, int dimensions) {
-    const Rank *ranks = sim->unswept.items, *end = ranks + sim->unswept.count;
-    for (const Rank *rank = ranks; rank < end; rank++) {
-        Mover *mover = &sim->movers[*rank];
-        mover->unswept = false;
-        if (mover->present)
-            paths_lift(sim, mover, dimensions);
-    }
-    Forecast *forecast = sim->forecast;
-    Couples *proposed = &forecast->proposed;
-    proposed->count = 0;
-    for (const Rank *rank = ranks; rank < end; rank++)
-        if (sim->movers[*rank].present)
-            sweep_body(sim, *rank, parting, dimensions);
-    forecast->sweeps += (int64_t)sim->unswept.count;
-    sim->unswept.count = 0;
-    if (proposed->count > 0 && allocated(sim, ARRAY_RESERVE(&forecast->prospects, proposed->count)))
-        see_to_all(sim, forecast->prospects.items,
-                   weigh(sim, proposed->items, proposed->count, forecast->prospects.items, dimensions));
-    paths_tidy(sim);
-}
-
 void forecast_parting(Sim *sim, Couple parting) {
-    if (sim->unswept.count > 0)
-        IN_SPACE(sim->dimensions, sweep_unswept, sim, parting);
+    if (sim->unswept.count == 0)
+        return;
+    Forecast *forecast = sim->forecast;
+    forecast->sweeps += (int64_t)sim->unswept.count;
+    const Couples *couples = paths_sweep_unswept(sim, parting);
+    if (couples->count == 0 || !allocated(sim, ARRAY_RESERVE(&forecast->prospects, couples->count)))
+        return;
+    Prospect *first = forecast->prospects.items;
+    see_to_all(sim, first, IN_SPACE(sim->dimensions, weigh, sim, couples->items, couples->count, first), parting);
 }
 
 void forecast_unswept(Sim *sim) {
-    forecast_parting(sim, (Couple){NONE, NONE});
+    forecast_parting(sim, NO_COUPLE);
 }
 
 typedef struct {
@@ -129,14 +94,14 @@ static void consider_all(Sim *sim, const Couples *couples) {
     sieve.couples = couples->items;
     size_t shares = share_loop(sim, couples->count, sift, &sieve);
     for (const Share *kept = sieve.kept; kept < sieve.kept + shares; kept++)
-        see_to_all(sim, sim->forecast->prospects.items + kept->first, sim->forecast->prospects.items + kept->end);
+        see_to_all(sim, sim->forecast->prospects.items + kept->first, sim->forecast->prospects.items + kept->end, NO_COUPLE);
 }
 
 static void recall(Sim *sim) {
     Forecast *forecast = sim->forecast;
     const Reminder *reminders = forecast->calendar[frames_left(sim)].items;
     size_t count = forecast->calendar[frames_left(sim)].count;
-    Couples *current = &forecast->proposed;
+    Couples *current = &forecast->recalled;
     if (!allocated(sim, ARRAY_RESERVE(current, count)))
         return;
     size_t kept = 0;
@@ -235,7 +200,7 @@ void forecast_afresh(Sim *sim, Rank rank) {
 
 void forecast_free(Forecast *forecast) {
     ARRAY_FREE(&forecast->prospects);
-    ARRAY_FREE(&forecast->proposed);
+    ARRAY_FREE(&forecast->recalled);
     for (int i = 0; i < LONGEST_SPAN; i++)
         ARRAY_FREE(&forecast->calendar[i]);
 }

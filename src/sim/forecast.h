@@ -22,7 +22,7 @@ typedef struct Forecast {
     int64_t last_frame;                     // of the span
     int span;                               // its frames
     int64_t sweeps;                          // of single bodies, since it began
-    Couples proposed;
+    Couples recalled;
     ARRAY(Prospect) prospects;
     ARRAY(Reminder) calendar[LONGEST_SPAN]; // by the frames that the span has left after that one
 } Forecast;

@@ -19,4 +19,6 @@ static inline Couple couple_of(uint32_t one, uint32_t other) {
     return (Couple){one < other ? one : other, one < other ? other : one};
 }
 
+#define NO_COUPLE ((Couple){NONE, NONE})
+
 #endif

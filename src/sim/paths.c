@@ -3,7 +3,7 @@
 #include "sim/nearby.h"
 
 // Sorting costs about this many visits to nodes for each body, at each level of a tree.
-enum { SORTING_VISITS = 3, MOST_WALLS = 6 };
+enum { SORTING_VISITS = 3 };
 
 // The geometric mean, near enough: of the bodies that move, or failing those of the rest.
 static double typical_size(const Sim *sim) {
@@ -42,10 +42,7 @@ static bool sort_tree(Sim *sim, TreeKind kind, size_t room) {
         sim->movers[tree->names.items[entry]].entry = entry;
     sim->paths->sorting_cost = sorting_cost(&sim->paths->trees[TREE_SOLIDS]) +
                                sorting_cost(&sim->paths->trees[TREE_POINTS]);
-    size_t most_found = MOST_WALLS;
-    for (tree = sim->paths->trees; tree < sim->paths->trees + TREE_COUNT; tree++)
-        most_found += tree_search_room(tree);
-    return ARRAY_RESERVE(&sim->paths->found, most_found);
+    return true;
 }
 
 // Where bodies keep coming, the trees keep room for them.
@@ -132,6 +129,7 @@ void paths_destroy(Sim *sim) {
         haul_free(&paths->hauls[share]);
     front_free(&paths->leaves);
     ARRAY_FREE(&paths->found);
+    ARRAY_FREE(&paths->near);
     free(paths);
 }
 
@@ -148,12 +146,12 @@ void paths_remove(Sim *sim, Rank rank) {
 }
 
 const Indices *paths_near(Sim *sim, Rank rank, double margin) {
-    Aabb box = standing_box(sim, rank, margin);
-    Indices *found = find_nearby(sim, &sim->movers[rank], &box, sim->dimensions);
-    size_t count = found->count;
-    found->count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (found->items[i] != rank)
-            found->items[found->count++] = found->items[i];
-    return found;
+    Couples *found = &sim->paths->found;
+    Indices *near = &sim->paths->near;
+    found->count = near->count = 0;
+    find_nearby(sim, &(Query){1, {rank}, {standing_box(sim, rank, margin)}}, NONE, found, 3);
+    for (size_t i = 0; i < found->count; i++)
+        if (found->items[i].b != rank)
+            allocated(sim, ARRAY_PUSH(near, found->items[i].b));
+    return near;
 }

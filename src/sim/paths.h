@@ -19,7 +19,8 @@ typedef struct Paths {
     Aabb room;           // of `bounds`, or all of space
     double typical_size; // stands in for that of a point
     bool has_long_legs, has_newcomers;
-    Indices found; // with room for any search
+    Couples found;
+    Indices near;
     Front leaves;
     Haul hauls[MOST_SHARES];
 } Paths;
@@ -34,13 +35,9 @@ void paths_remove(Sim *sim, Rank rank);
 // The others whose paths come within a margin of where a body stands now, in no set order. The list lasts until the next search.
 const Indices *paths_near(Sim *sim, Rank rank, double margin);
 
-// Takes a path out of the way of searches until it is swept again.
-INLINE void paths_lift(Sim *sim, const Mover *mover, int dimensions) {
-    tree_blank(&sim->paths->trees[mover->tree], mover->entry, dimensions);
-}
-
-// legs.c: files a lifted body's path from now, or its next leg, and returns the bodies along it.
-const Indices *paths_sweep(Sim *sim, Rank rank, const Vec *start);
+// legs.c: files the path from now, or the next leg, of each body in `unswept`, and writes where it
+// will be at the frame's end. Lists the couples that they make, until the next search. A couple that has just met and is parting may be left out.
+const Couples *paths_sweep_unswept(Sim *sim, Couple parting);
 
 // legs.c: queues the end of a leg that starts now, if that is in this frame.
 void paths_await_leg(Sim *sim, Rank rank);
@@ -60,7 +57,7 @@ Couples *paths_sweep_for_support(Sim *sim);
 // Sorts the moving trees, which renumbers their entries.
 void paths_sort(Sim *sim);
 
-// Does so once the visits that it would have saved amount to its cost. No path may be lifted.
+// Does so once the visits that it would have saved amount to its cost.
 static inline void paths_tidy(Sim *sim) {
     if (sim->paths->wasted_visits > sim->paths->sorting_cost)
         paths_sort(sim);

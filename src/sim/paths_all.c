@@ -83,9 +83,9 @@ static void couple_share(Sim *sim, Share share, void *context) {
     paths->hauls[share.number] = haul;
 }
 
-static bool couple_with_walls(Sim *sim, const Tree *tree, Couples *couples) {
+static bool couple_with_walls(Sim *sim, Tree *tree, Couples *couples) {
     const Bounds *bounds = &sim->scenario->bounds;
-    Indices *found = &sim->paths->found;
+    size_t first = couples->count;
     for (int wall = 0; bounds->present && wall < 2 * sim->dimensions; wall++) {
         int axis = wall / 2;
         Aabb beyond = aabb_around(vec_zero(), vec(DBL_MAX, DBL_MAX, DBL_MAX));
@@ -93,12 +93,11 @@ static bool couple_with_walls(Sim *sim, const Tree *tree, Couples *couples) {
             beyond.min.at[axis] = bounds->room.max.at[axis];
         else
             beyond.max.at[axis] = bounds->room.min.at[axis];
-        found->count = 0;
-        tree_search(tree, &beyond, 0, found);
-        for (size_t i = 0; i < found->count; i++)
-            if (!ARRAY_PUSH(couples, couple_of(found->items[i], bounds->walls[axis][wall % 2])))
-                return false;
+        if (!tree_search(tree, &(Query){1, {bounds->walls[axis][wall % 2]}, {beyond}}, NONE, couples))
+            return false;
     }
+    for (size_t i = first; i < couples->count; i++)
+        couples->items[i] = couple_of(couples->items[i].a, couples->items[i].b);
     return true;
 }
 
@@ -188,12 +187,17 @@ static Couples *support_one_by_one(Sim *sim) {
         if (mover->entry == NONE)
             continue;
         const Tree *tree = &sim->paths->trees[mover->tree];
-        Aabb box = tree_box(tree, tree->first_entry + mover->entry);
-        const Indices *others = find_nearby(sim, mover, &box, sim->dimensions);
-        for (size_t j = 0; j < others->count; j++)
-            if (others->items[j] > rank || !sim->movers[others->items[j]].listed)
-                allocated(sim, ARRAY_PUSH(couples, couple_of(rank, others->items[j])));
+        Query query = {1, {rank}, {tree_box(tree, tree->first_entry + mover->entry)}};
+        find_nearby(sim, &query, NONE, couples, 3);
     }
+    // Two awake bodies have found each other.
+    size_t kept = 0;
+    for (size_t i = 0; i < couples->count; i++) {
+        Couple bodies = couples->items[i];
+        if (bodies.b > bodies.a || !sim->movers[bodies.b].listed)
+            couples->items[kept++] = couple_of(bodies.a, bodies.b);
+    }
+    couples->count = kept;
     return couples;
 }
 

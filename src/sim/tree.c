@@ -11,6 +11,7 @@ Tree tree_make(int dimensions, bool portable) {
 
 void tree_free(Tree *tree) {
     free(tree->rows);
+    free(tree->scratch);
     ARRAY_FREE(&tree->names);
 }
 

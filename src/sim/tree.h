@@ -23,6 +23,8 @@ typedef struct {
     // By node, then by axis: the children's least coordinates, then their greatest negated. So a
     // union is a minimum throughout, and an empty slot is infinite throughout.
     double *rows;
+    uint32_t *scratch; // for a search
+    size_t detours;    // the nodes that the last search visited, and that are not above its hint
     Indices names; // by entry; NONE once it is removed
     size_t count;  // of those that are not
 } Tree;
@@ -41,13 +43,16 @@ void tree_remove(Tree *tree, uint32_t entry);
 // Shrinks every node to fit its children.
 void tree_refit(Tree *tree);
 
-// Appends the names of the boxes that overlap one. The hint is any entry, and one that is near the
-// box saves time. Returns how many nodes it visited that are not above the hint. The list serves as
-// working space, and must have this much room left.
-size_t tree_search(const Tree *tree, const Aabb *box, uint32_t hint, Indices *found);
-static inline size_t tree_search_room(const Tree *tree) {
-    return tree->capacity + tree->capacity / 4 + (size_t)4 * TREE_WIDTH;
-}
+// One box, or two that are so close together that they are best sought as one.
+typedef struct {
+    int count;
+    uint32_t names[2];
+    Aabb boxes[2];
+} Query;
+
+// Appends a couple for each box that one of the query's overlaps, with the query's name first. The
+// hint is an entry near them, which saves time; or NONE. False when there is no memory.
+bool tree_search(Tree *tree, const Query *query, uint32_t hint, Couples *found);
 
 // Many searches at once, a level at a time: the box of each probe's slot is known to overlap that
 // of its node.
@@ -72,6 +77,14 @@ static inline uint32_t tree_level_start(int level) {
 // How many slots of a level are above some number of entries.
 static inline size_t tree_level_size(const Tree *tree, int level, size_t entries) {
     return entries ? ((entries - 1) >> 3 * (tree->leaf_level + 1 - level)) + 1 : 0;
+}
+
+// A search lists the leaves, the other nodes, and each entry up to twice, with a node's width to spare.
+static inline size_t tree_node_room(const Tree *tree) {
+    return tree->capacity / TREE_WIDTH + (size_t)2 * TREE_WIDTH;
+}
+static inline size_t tree_scratch_size(const Tree *tree) {
+    return 2 * tree_node_room(tree) + 2 * tree->capacity + TREE_WIDTH;
 }
 
 INLINE size_t tree_node_numbers(int dimensions) {

@@ -52,38 +52,71 @@ INLINE unsigned test_node(const double *rows, uint32_t node, const Probe *probe,
                         machine.dimensions);
 }
 
-// Going down from the root, each visit would wait for the last. So the nodes above the hint are
-// visited first, all at once, and most of what they leave is near the leaves.
-INLINE size_t search_as(const Tree *shared, const Aabb *box, uint32_t hint, Indices *found,
-                        Machine machine) {
-    Probe probe = {{-box->max.x, box->min.x, -box->max.y, box->min.y, -box->max.z, box->min.z}};
+INLINE Probe probe_for(Aabb box) {
+    return (Probe){{-box.max.x, box.min.x, -box.max.y, box.min.y, -box.max.z, box.min.z}};
+}
+
+// Lists the leaves that a probe may overlap, at the start of the scratch space. Going down from
+// the root, each visit would wait for the last. So the nodes above the hint are visited first, all
+// at once, and most of what they leave is near the leaves.
+INLINE size_t find_leaves(Tree *shared, const Probe *probe, uint32_t hint, Machine machine) {
     // A copy, which the stores below cannot be taken to change.
     const Tree tree = *shared;
-    uint32_t *entries = found->items + found->count, *nodes = entries + tree.capacity + TREE_WIDTH,
-             node = tree_parent(tree.first_entry + hint),
-             first_leaf = tree_parent(tree.first_entry);
-    size_t entry_count = machine.list(test_node(tree.rows, node, &probe, machine),
-                                      TREE_WIDTH * node + 1, entries),
-           node_count = 0;
-    while (node > 0) {
-        unsigned others = ~(1U << (node - 1) % TREE_WIDTH);
-        node = tree_parent(node);
-        node_count += machine.list(test_node(tree.rows, node, &probe, machine) & others,
-                                   TREE_WIDTH * node + 1, nodes + node_count);
+    uint32_t *lists = tree.scratch, first_leaf = tree_parent(tree.first_entry);
+    size_t leaf_end = 0, node_start = tree_node_room(&tree), node_end = node_start;
+    if (tree.leaf_level == 0) {
+        lists[leaf_end++] = 0;
+    } else if (hint == NONE) {
+        lists[node_end++] = 0;
+    } else {
+        uint32_t node = tree_parent(tree_parent(tree.first_entry + hint));
+        leaf_end = machine.list(test_node(tree.rows, node, probe, machine), TREE_WIDTH * node + 1, lists);
+        while (node > 0) {
+            unsigned others = ~(1U << (node - 1) % TREE_WIDTH);
+            node = tree_parent(node);
+            node_end += machine.list(test_node(tree.rows, node, probe, machine) & others,
+                                     TREE_WIDTH * node + 1, lists + node_end);
+        }
     }
-    for (size_t i = 0; i < node_count; i++) {
-        node = nodes[i];
-        size_t if_leaf = -(size_t)(node >= first_leaf),
-               end = (entry_count & if_leaf) | ((size_t)(nodes - entries + node_count) & ~if_leaf),
-               count = machine.list(test_node(tree.rows, node, &probe, machine),
-                                    TREE_WIDTH * node + 1, entries + end);
-        entry_count += count & if_leaf;
-        node_count += count & ~if_leaf;
+    for (size_t i = node_start; i < node_end; i++) {
+        uint32_t first = TREE_WIDTH * lists[i] + 1;
+        size_t if_leaves = -(size_t)(first >= first_leaf),
+               count = machine.list(test_node(tree.rows, lists[i], probe, machine), first,
+                                    lists + ((leaf_end & if_leaves) | (node_end & ~if_leaves)));
+        leaf_end += count & if_leaves;
+        node_end += count & ~if_leaves;
     }
-    for (size_t i = 0; i < entry_count; i++)
-        entries[i] = tree.names.items[entries[i] - tree.first_entry];
-    found->count += entry_count;
-    return node_count;
+    shared->detours = leaf_end + node_end - node_start;
+    return leaf_end;
+}
+
+INLINE bool search_for(Tree *tree, const Query *query, int boxes, uint32_t hint, Couples *found,
+                       Machine machine) {
+    Probe around = probe_for(boxes == 1 ? query->boxes[0] : aabb_union(query->boxes[0], query->boxes[1]));
+    size_t leaf_count = find_leaves(tree, &around, hint, machine), count = 0;
+    const Probe probes[2] = {probe_for(query->boxes[0]), probe_for(query->boxes[boxes - 1])};
+    const double *rows = tree->rows;
+    const uint32_t *leaves = tree->scratch, *names = tree->names.items, first_entry = tree->first_entry;
+    // The top bit of each tells which box found it.
+    uint32_t *entries = tree->scratch + 2 * tree_node_room(tree);
+    for (size_t i = 0; i < leaf_count; i++) {
+        uint32_t leaf = leaves[i], first = TREE_WIDTH * leaf + 1 - first_entry;
+#pragma GCC unroll 2
+        for (int box = 0; box < boxes; box++)
+            count += machine.list(test_node(rows, leaf, &probes[box], machine),
+                                  first + ((uint32_t)box << 31), entries + count);
+    }
+    size_t before = found->count;
+    if (!ARRAY_RESIZE(found, before + count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        found->items[before + i] = (Couple){query->names[entries[i] >> 31], names[entries[i] & INT32_MAX]};
+    return true;
+}
+
+INLINE bool search_as(Tree *tree, const Query *query, uint32_t hint, Couples *found, Machine machine) {
+    return query->count == 1 ? search_for(tree, query, 1, hint, found, machine)
+                             : search_for(tree, query, 2, hint, found, machine);
 }
 
 INLINE void advance_as(const Tree *shared, const Tree *shared_probed, const Front *front,
@@ -146,9 +179,8 @@ AVX2 static inline size_t list_with_avx2(unsigned lanes, uint32_t first, uint32_
     return (size_t)__builtin_popcountll(lanes);
 }
 
-AVX2 static size_t search_with_avx2(const Tree *tree, const Aabb *box, uint32_t hint,
-                                    Indices *found) {
-    return IN_EITHER_SPACE(search_as, test_with_avx2, list_with_avx2, tree, box, hint, found);
+AVX2 static bool search_with_avx2(Tree *tree, const Query *query, uint32_t hint, Couples *found) {
+    return IN_EITHER_SPACE(search_as, test_with_avx2, list_with_avx2, tree, query, hint, found);
 }
 
 AVX2 static void advance_with_avx2(const Tree *tree, const Tree *probed, const Front *front,
@@ -158,12 +190,12 @@ AVX2 static void advance_with_avx2(const Tree *tree, const Tree *probed, const F
 }
 #endif
 
-size_t tree_search(const Tree *tree, const Aabb *box, uint32_t hint, Indices *found) {
+bool tree_search(Tree *tree, const Query *query, uint32_t hint, Couples *found) {
 #ifdef __x86_64__
     if (tree->uses_avx2)
-        return search_with_avx2(tree, box, hint, found);
+        return search_with_avx2(tree, query, hint, found);
 #endif
-    return IN_EITHER_SPACE(search_as, test_portably, list_portably, tree, box, hint, found);
+    return IN_EITHER_SPACE(search_as, test_portably, list_portably, tree, query, hint, found);
 }
 
 bool tree_advance(const Tree *tree, const Tree *probed, const Front *front, size_t first,

@@ -93,7 +93,8 @@ static bool lay_out(Tree *tree, size_t entries) {
     tree->capacity = leaves * TREE_WIDTH;
     tree->rows = aligned_alloc(CACHE_LINE, (tree_level_start(tree->leaf_level) + leaves) * numbers *
                                                sizeof(double));
-    if (!tree->rows || !ARRAY_RESERVE(&tree->names, tree->capacity))
+    tree->scratch = malloc(tree_scratch_size(tree) * sizeof *tree->scratch);
+    if (!tree->rows || !tree->scratch || !ARRAY_RESERVE(&tree->names, tree->capacity))
         return false;
     for (int level = 0; level <= tree->leaf_level; level++) {
         double *rows = tree->rows + tree_level_start(level) * numbers;
