@@ -75,7 +75,7 @@ static double advance_to_hits(Sim *sim, Dues *hits) {
 }
 
 // A hit is a chain of cache misses, so the bodies of the next are fetched while these are resolved.
-INLINE void prefetch(const Sim *sim) {
+INLINE void prefetch(Sim *sim) {
     const Due *due = queue_first(&sim->queue);
     for (int side = 0; side < 2 && due; side++) {
         Rank rank = side ? due->pair.b : due->pair.a;
@@ -90,7 +90,7 @@ INLINE void prefetch(const Sim *sim) {
 void fly(Sim *sim) {
     Dues *hits = &sim->wave->dues;
     double last_time = -1;
-    queue_clear(&sim->queue);
+    allocated(sim, queue_reset(&sim->queue, sim->dt));
     forecast_frame(sim);
     forecast_unswept(sim);
     for (;;) {

@@ -1,5 +1,7 @@
 #include "sim/queue.h"
 
+enum { DUES_IN_BIN = 2 };
+
 int pair_order(const Pair *first, const Pair *second) {
     if (first->a != second->a)
         return first->a < second->a ? -1 : 1;
@@ -18,7 +20,7 @@ static bool wins_tie(const Due *first, const Due *second) {
 
 static inline bool precedes(const Queue *queue, QueueKey first, QueueKey second) {
     if (__builtin_expect(first.opens == second.opens, 0))
-        return wins_tie(&queue->dues.items[first.due], &queue->dues.items[second.due]);
+        return wins_tie(&queue->slots.items[first.slot].due, &queue->slots.items[second.slot].due);
     return first.opens < second.opens;
 }
 
@@ -29,18 +31,60 @@ static inline void rise(Queue *queue, size_t hole, QueueKey key) {
     heap[hole] = key;
 }
 
-bool queue_push(Queue *queue, const Due *due) {
-    size_t count = queue->heap.count;
-    QueueKey key = {.due = count};
-    if (count < queue->dues.count)
-        key.due = queue->heap.items[count].due;
-    else if (!ARRAY_RESERVE(&queue->heap, count + 1) || !ARRAY_RESIZE(&queue->dues, count + 1))
-        return false;
-    double opens = fabs(due->opens);
+static inline void add_to_heap(Queue *queue, uint32_t slot) {
+    QueueKey key = {0, slot};
+    double opens = fabs(queue->slots.items[slot].due.opens);
     memcpy(&key.opens, &opens, sizeof opens);
-    queue->dues.items[key.due] = *due;
     rise(queue, queue->heap.count++, key);
+}
+
+bool queue_reset(Queue *queue, double until) {
+    size_t bins = queue->pushes / DUES_IN_BIN;
+    queue->slots.count = queue->heap.count = queue->bins.count = queue->pushes = 0;
+    queue->first_free = 0;
+    queue->bins_done = 0;
+    queue->bins_per_time = (double)bins / until;
+    if (bins == 0)
+        return true;
+    if (!ARRAY_RESIZE(&queue->bins, bins))
+        return false;
+    memset(queue->bins.items, 0, bins * sizeof *queue->bins.items);
     return true;
+}
+
+// Returns 0 when there is no memory. The heap keeps room for every slot.
+static inline uint32_t take_slot(Queue *queue) {
+    size_t slot = queue->first_free;
+    if (slot != 0) {
+        queue->first_free = queue->slots.items[slot].next;
+        return (uint32_t)slot;
+    }
+    slot = queue->slots.count + (queue->slots.count == 0);
+    return slot < NONE && ARRAY_RESERVE(&queue->heap, slot) && ARRAY_RESIZE(&queue->slots, slot + 1) ? (uint32_t)slot : 0;
+}
+
+bool queue_push(Queue *queue, const Due *due) {
+    uint32_t slot = take_slot(queue);
+    if (slot == 0)
+        return false;
+    queue->pushes++;
+    queue->slots.items[slot].due = *due;
+    int64_t bin = (int64_t)lesser(due->opens * queue->bins_per_time, (double)((int64_t)queue->bins.count - 1));
+    if (bin < (int64_t)queue->bins_done) {
+        add_to_heap(queue, slot);
+    } else {
+        queue->slots.items[slot].next = queue->bins.items[bin];
+        queue->bins.items[bin] = slot;
+    }
+    return true;
+}
+
+void queue_refill(Queue *queue) {
+    uint32_t slot = 0;
+    while (slot == 0 && queue->bins_done < queue->bins.count)
+        slot = queue->bins.items[queue->bins_done++];
+    for (; slot != 0; slot = queue->slots.items[slot].next)
+        add_to_heap(queue, slot);
 }
 
 // The hole sinks all the way and the last key rises from there, which is seldom far.
@@ -52,11 +96,13 @@ const Due *queue_pop(Queue *queue) {
         heap[hole] = heap[child];
     }
     rise(queue, hole, last);
-    heap[count] = first;
-    return &queue->dues.items[first.due];
+    queue->slots.items[first.slot].next = queue->first_free;
+    queue->first_free = (uint32_t)first.slot;
+    return &queue->slots.items[first.slot].due;
 }
 
 void queue_free(Queue *queue) {
+    ARRAY_FREE(&queue->slots);
     ARRAY_FREE(&queue->heap);
-    ARRAY_FREE(&queue->dues);
+    ARRAY_FREE(&queue->bins);
 }

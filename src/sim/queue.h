@@ -3,6 +3,7 @@
 #define SIM_QUEUE_H
 
 #include "model/scenario.h"
+#include "sim/indices.h"
 
 // Two bodies, a < b, and for a polyline the segment.
 typedef struct {
@@ -29,28 +30,43 @@ typedef ARRAY(Due) Dues;
 
 typedef struct {
     uint64_t opens; // the bits of a time that is not negative, which sort as it does
-    size_t due;
+    size_t slot;
 } QueueKey;
 
-// A binary heap of keys, which are cheaper to move than what they stand for.
 typedef struct {
-    ARRAY(QueueKey) heap; // and beyond its end, the keys of the dues that are free
-    Dues dues;
+    Due due;
+    uint32_t next; // in its bin, or among the free slots
+} QueueSlot;
+
+// Time is cut into bins. Only what falls in the first bin is kept in order, in a binary heap; the
+// rest waits on the list of its own bin. A zeroed queue is empty, and has one bin.
+typedef struct {
+    ARRAY(QueueSlot) slots; // number 0 is not used, and ends a list
+    uint32_t first_free;
+    ARRAY(QueueKey) heap;
+    Indices bins;
+    size_t bins_done; // these are empty for good
+    double bins_per_time;
+    size_t pushes;
 } Queue;
+
+// Empties the queue, and lays out bins for about as many dues as last time, up to some time.
+bool queue_reset(Queue *queue, double until);
 
 bool queue_push(Queue *queue, const Due *due);
 
+// Moves the next bin that has anything to the heap.
+void queue_refill(Queue *queue);
+
 // Null if the queue is empty.
-static inline const Due *queue_first(const Queue *queue) {
-    return queue->heap.count > 0 ? &queue->dues.items[queue->heap.items[0].due] : NULL;
+static inline const Due *queue_first(Queue *queue) {
+    if (queue->heap.count == 0)
+        queue_refill(queue);
+    return queue->heap.count > 0 ? &queue->slots.items[queue->heap.items[0].slot].due : NULL;
 }
 
-// The queue must not be empty. What it returns lasts until the next push.
+// Removes what queue_first has just returned, which lasts until the next push.
 const Due *queue_pop(Queue *queue);
-
-static inline void queue_clear(Queue *queue) {
-    queue->heap.count = queue->dues.count = 0;
-}
 
 void queue_free(Queue *queue);
 
