@@ -46,9 +46,9 @@ typedef struct {
     const char *id;
     const Form *form;
     const Traits *traits;
+    double mass;
     Vec position; // as the scenario gives it; see form_center
     Vec velocity;
-    double mass;
     bool added_later; // absent until an ACTION_ADD
 } Body;
 

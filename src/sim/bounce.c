@@ -28,10 +28,8 @@ INLINE bool has_had_room(const Sim *sim, Rank rank, const Pair *pair, double clo
 }
 
 INLINE void send_off(Sim *sim, Rank rank, Vec position, Vec velocity) {
-    if (!is_dynamic(sim, rank))
-        return;
-    begin_course(sim, rank, position, velocity);
-    turn_of(sim, rank)->last_hit = sim->now;
+    if (is_dynamic(sim, rank))
+        begin_course(sim, rank, position, velocity)->last_hit = sim->now;
 }
 
 // Convex bodies that part at more than a rounding's speed cannot meet again on these courses. The
@@ -52,8 +50,8 @@ INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
             tree_prefetch(&sim->paths->trees[mover->tree], mover->entry, dimensions);
     }
     Material material = pair_material(sim, pair->a, pair->b);
-    Vec normal = due->normal, drift = vec_zero();
-    double closing = -vec_dot(pair_velocity(sim, pair), normal), speed = closing;
+    Vec normal = vec_in(due->normal, dimensions), drift = vec_zero();
+    double closing = -dot_in(pair_velocity(sim, pair), normal, dimensions), speed = closing;
     if (sim->net) {
         drift = pair_drift(sim, pair);
         speed -= vec_dot(drift, normal);
@@ -65,19 +63,21 @@ INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
 
     Particle particles[2];
     Constraint constraint = lone_constraint(sim, pair, normal, particles);
-    constraint.drift = vec_add(constraint.drift, drift);
+    for (int side = 0; side < 2; side++)
+        particles[side].velocity = vec_in(particles[side].velocity, dimensions);
+    constraint.drift = vec_in(vec_add(constraint.drift, drift), dimensions);
     constraint.target = material.restitution * speed;
     constraint.friction = material.friction;
     impulse_solve_one(particles, &constraint);
 
     const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
-    Vec at_a = position_at(sim, pair->a, sim->now), at_b = position_at(sim, pair->b, sim->now);
+    Vec at_a = vec_in(position_at(sim, pair->a, sim->now), dimensions), at_b = vec_in(position_at(sim, pair->b, sim->now), dimensions);
     Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
     // Only the faces of other shapes need slack to tell where they touch.
     if (a->shape->kind != SHAPE_BALL && b->shape->kind != SHAPE_BALL)
-        placement.slack = slack_of(sim, a, b, &placement, at_a, at_b);
-    send_off(sim, pair->a, at_a, particles[0].velocity);
-    send_off(sim, pair->b, at_b, particles[1].velocity);
+        placement.slack = slack_of(sim, a, b, &placement, at_a, at_b, dimensions);
+    send_off(sim, pair->a, at_a, vec_in(particles[0].velocity, dimensions));
+    send_off(sim, pair->b, at_b, vec_in(particles[1].velocity, dimensions));
     journal_add(sim, &(Contact){.event = EVENT_HIT,
                                 .a = pair->a,
                                 .b = pair->b,
@@ -85,7 +85,8 @@ INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
                                 .point = vec_add(at_a, touch_point(&placement, normal)),
                                 .normal = normal,
                                 .speed = speed,
-                                .impulse = constraint.impulse});
+                                .impulse = constraint.impulse,
+.depth = 0});
     Couple parting = NO_COUPLE;
     if (pair_is_fated(sim, pair))
         meet_fates(sim, pair);

@@ -27,7 +27,7 @@ Facing facing_with_parts(const Sim *sim, const Pair *pair, double time) {
     facing.placement.a = convex_part(a->shape, pair->part_a, &at_a);
     facing.placement.b = convex_part(b->shape, pair->part_b, &at_b);
     facing.placement.slack =
-        slack_of(sim, a, b, &facing.placement, a->wall ? at_b : at_a, b->wall ? at_a : at_b);
+        slack_of(sim, a, b, &facing.placement, a->wall ? at_b : at_a, b->wall ? at_a : at_b, 3);
     if (a->wall)
         facing.wall_normal = place_wall(sim, pair->a, at_b, &at_a);
     else if (b->wall)

@@ -14,25 +14,28 @@ typedef struct {
 } Facing;
 
 INLINE double slack_of(const Sim *sim, const Mover *a, const Mover *b, const Placement *placement,
-                       Vec at_a, Vec at_b) {
+                       Vec at_a, Vec at_b, int dimensions) {
     Vec places = vec_max(vec_abs(at_a), vec_abs(at_b));
     Vec sizes = vec_scale(vec_max(placement->a->half, placement->b->half), 2);
     Vec travels = vec_scale(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), sim->dt);
-    Vec most = vec_max(places, vec_max(sizes, travels));
-    return SLACK * greater(greater(most.x, most.y), most.z);
+    return SLACK * highest_in(vec_max(places, vec_max(sizes, travels)), dimensions);
 }
 
 // For a pair with a wall or a polyline; facing_at serves any.
 Facing facing_with_parts(const Sim *sim, const Pair *pair, double time);
 
-static inline Facing facing_at(const Sim *sim, const Pair *pair, double time) {
+INLINE Facing plain_facing(const Sim *sim, const Pair *pair, double time, int dimensions) {
     const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
-    if (!a->plain || !b->plain)
-        return facing_with_parts(sim, pair, time);
-    Vec at_a = position_at(sim, pair->a, time), at_b = position_at(sim, pair->b, time);
+    Vec at_a = vec_in(position_at(sim, pair->a, time), dimensions), at_b = vec_in(position_at(sim, pair->b, time), dimensions);
     Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
-    placement.slack = slack_of(sim, a, b, &placement, at_a, at_b);
+    placement.slack = slack_of(sim, a, b, &placement, at_a, at_b, dimensions);
     return (Facing){placement, at_a, false, false, vec_zero()};
+}
+
+static inline Facing facing_at(const Sim *sim, const Pair *pair, double time) {
+    return sim->movers[pair->a].plain && sim->movers[pair->b].plain
+               ? plain_facing(sim, pair, time, 3)
+               : facing_with_parts(sim, pair, time);
 }
 
 static inline double facing_slack(const Facing *facing) {

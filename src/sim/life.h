@@ -7,8 +7,8 @@
 // Starts a new course from where the body is now, and lists it in `unswept`.
 void change_course(Sim *sim, Rank rank, Vec velocity);
 
-// The same, for a caller that knows the position.
-INLINE void begin_course(Sim *sim, Rank rank, Vec position, Vec velocity) {
+// The same, for a caller that knows the position. Returns the body's turn.
+INLINE Turn *begin_course(Sim *sim, Rank rank, Vec position, Vec velocity) {
     Mover *mover = &sim->movers[rank];
     Turn *turn = turn_of(sim, rank);
     if (turn->since != sim->now)
@@ -23,6 +23,7 @@ INLINE void begin_course(Sim *sim, Rank rank, Vec position, Vec velocity) {
     if (sim->options.on_turn)
         sim->options.on_turn(sim->options.turn_context, rank, run_time(sim),
                              vec_sub(position, form_center(body_of(sim, rank)->form)));
+    return turn;
 }
 
 // Wakes a body, and every sleeper that it leans on or bears, directly or not.

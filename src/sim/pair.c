@@ -29,21 +29,12 @@ Relation pair_relation(const Sim *sim, Rank a, Rank b) {
     return has_dynamic ? RELATION_SOLID : RELATION_NONE;
 }
 
-static double smaller_if_set(double a, double b, double otherwise) {
-    if (a == UNSET)
-        return b == UNSET ? otherwise : b;
-    return b == UNSET ? a : lesser(a, b);
-}
-
 static bool rule_covers(const PairRule *rule, const char *a, const char *b) {
     return (glob_matches(rule->between[0], a) && glob_matches(rule->between[1], b)) ||
            (glob_matches(rule->between[0], b) && glob_matches(rule->between[1], a));
 }
 
-Material pair_material(const Sim *sim, Rank a, Rank b) {
-    const Traits *of_a = traits_of(sim, a), *of_b = traits_of(sim, b);
-    Material material = {smaller_if_set(of_a->restitution, of_b->restitution, 1),
-                         smaller_if_set(of_a->friction, of_b->friction, 0)};
+Material ruled_material(const Sim *sim, Rank a, Rank b, Material material) {
     for (size_t i = 0; i < sim->scenario->pair_rules.count; i++) {
         const PairRule *rule = &sim->scenario->pair_rules.items[i];
         if (!rule_covers(rule, body_of(sim, a)->id, body_of(sim, b)->id))
@@ -54,16 +45,6 @@ Material pair_material(const Sim *sim, Rank a, Rank b) {
             material.friction = rule->friction;
     }
     return material;
-}
-
-double pair_threshold(const Sim *sim, const Pair *pair, Vec normal) {
-    if (sim->scenario->bounce_threshold != UNSET)
-        return sim->scenario->bounce_threshold;
-    if (!sim->acceleration)
-        return 0;
-    return THRESHOLD_KICKS * sim->dt *
-           greater(fabs(vec_dot(acceleration_of(sim, pair->a), normal)),
-                   fabs(vec_dot(acceleration_of(sim, pair->b), normal)));
 }
 
 double pair_fall(const Sim *sim, const Pair *pair) {
@@ -93,11 +74,6 @@ bool pair_is_one_way(const Sim *sim, const Pair *pair) {
         return false;
     return !vec_is_zero(traits_of(sim, pair->a)->one_way) ||
            !vec_is_zero(traits_of(sim, pair->b)->one_way);
-}
-
-bool pair_is_fated(const Sim *sim, const Pair *pair) {
-    const Traits *a = traits_of(sim, pair->a), *b = traits_of(sim, pair->b);
-    return a->on_contact || a->other_on_contact || b->on_contact || b->other_on_contact;
 }
 
 typedef struct {

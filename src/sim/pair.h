@@ -13,10 +13,32 @@ typedef struct {
     double restitution, friction;
 } Material;
 
-Material pair_material(const Sim *sim, Rank a, Rank b);
+// What the scenario's `pairs` make of a material.
+Material ruled_material(const Sim *sim, Rank a, Rank b, Material material);
+
+static inline double smaller_if_set(double a, double b, double otherwise) {
+    if (a == UNSET)
+        return b == UNSET ? otherwise : b;
+    return b == UNSET ? a : lesser(a, b);
+}
+
+INLINE Material pair_material(const Sim *sim, Rank a, Rank b) {
+    const Traits *of_a = traits_of(sim, a), *of_b = traits_of(sim, b);
+    Material material = {smaller_if_set(of_a->restitution, of_b->restitution, 1),
+                         smaller_if_set(of_a->friction, of_b->friction, 0)};
+    return sim->scenario->pair_rules.count ? ruled_material(sim, a, b, material) : material;
+}
 
 // The closing speed below which the pair does not bounce.
-double pair_threshold(const Sim *sim, const Pair *pair, Vec normal);
+INLINE double pair_threshold(const Sim *sim, const Pair *pair, Vec normal) {
+    if (sim->scenario->bounce_threshold != UNSET)
+        return sim->scenario->bounce_threshold;
+    if (!sim->acceleration)
+        return 0;
+    return THRESHOLD_KICKS * sim->dt *
+           greater(fabs(vec_dot(acceleration_of(sim, pair->a), normal)),
+                   fabs(vec_dot(acceleration_of(sim, pair->b), normal)));
+}
 
 // How far the larger of the two accelerations moves a body in a frame.
 double pair_fall(const Sim *sim, const Pair *pair);
@@ -29,7 +51,9 @@ bool pair_blocks(const Sim *sim, const Pair *pair, Vec normal);
 bool pair_is_one_way(const Sim *sim, const Pair *pair);
 
 // Whether a hit between them stops or removes either.
-bool pair_is_fated(const Sim *sim, const Pair *pair);
+static inline bool pair_is_fated(const Sim *sim, const Pair *pair) {
+    return sim->movers[pair->a].fated | sim->movers[pair->b].fated;
+}
 
 // Of b relative to a.
 static inline Vec pair_velocity(const Sim *sim, const Pair *pair) {

@@ -2,26 +2,32 @@
 
 #include "sim/sensor.h"
 
-static Meeting sweep_from(const Sim *sim, const Pair *pair, const Facing *facing, double from) {
-    double speed = greater(vec_largest(sim->movers[pair->a].velocity),
-                           vec_largest(sim->movers[pair->b].velocity));
-    return facing_sweep(
-        facing, &(Motion){pair_velocity(sim, pair), sim->dt - from, SPEED_ROUNDING * speed});
+INLINE Motion motion_from(const Sim *sim, const Pair *pair, double from, int dimensions) {
+    Vec speeds = vec_max(vec_abs(sim->movers[pair->a].velocity), vec_abs(sim->movers[pair->b].velocity));
+    return (Motion){vec_in(pair_velocity(sim, pair), dimensions), sim->dt - from,
+                    SPEED_ROUNDING * highest_in(speeds, dimensions)};
 }
 
 Meeting predicted_meeting(const Sim *sim, const Pair *pair) {
     double from = pair_course_start(sim, pair);
     Facing facing = facing_at(sim, pair, from);
-    return sweep_from(sim, pair, &facing, from);
+    Motion motion = motion_from(sim, pair, from, 3);
+    return facing_sweep(&facing, &motion);
 }
 
-static void queue_hit(Sim *sim, Due *due, double time, double closing, double slack) {
+INLINE void queue_hit(Sim *sim, const Pair *pair, Vec normal, bool at_corner, double time, double closing, double slack) {
     // One that has passed was looked at then, and was no hit.
     if (time < sim->now)
         return;
-    due->time = time;
-    due->opens = closing > 0 ? greater(time - slack / 2 / closing, 0) : time;
-    allocated(sim, queue_push(&sim->queue, due));
+    Due due = {.opens = closing > 0 ? greater(time - slack / 2 / closing, 0) : time,
+               .time = time,
+               .pair = *pair,
+               .stamp_a = sim->movers[pair->a].stamp,
+               .stamp_b = sim->movers[pair->b].stamp,
+               .kind = DUE_HIT,
+               .at_corner = at_corner,
+               .normal = normal};
+    allocated(sim, queue_push(&sim->queue, &due));
 }
 
 // Within a pile the solver lets bodies sink a little, and only a barrier below that is a hit.
@@ -42,19 +48,14 @@ static double barrier_time(const Sim *sim, const Link *link, double *slack) {
 
 static void predict_barrier(Sim *sim, const Link *link) {
     double slack = 0, time = barrier_time(sim, link, &slack);
-    if (time == INFINITY)
-        return;
-    Due due = due_for(sim, &link->pair, DUE_HIT);
-    due.normal = link->normal;
-    queue_hit(sim, &due, time, -vec_dot(pair_velocity(sim, &link->pair), link->normal), slack);
+    if (time < INFINITY)
+        queue_hit(sim, &link->pair, link->normal, false, time, -vec_dot(pair_velocity(sim, &link->pair), link->normal), slack);
 }
 
-// Whether a meeting may be left for a later frame, because the pair will still be flush at the end
+// Whether a meeting that sinks by no more than slack may be left for a later frame, because the pair will still be flush at the end
 // of this one. That covers a meeting at the frame's very end, and closing speeds that are rounding.
 static bool can_wait(const Facing *facing, const Meeting *meeting, double sinking, double floor) {
     double slack = facing_slack(facing);
-    if (sinking > slack)
-        return false;
     double skin = facing_skin(facing, meeting->normal);
     if (skin == 0 && sinking <= slack * 0x1p-8)
         return true;
@@ -76,30 +77,34 @@ static bool passes_one_way(const Sim *sim, const Pair *pair, const Facing *facin
     return inside || !pair_blocks(sim, pair, meeting->normal);
 }
 
-static void predict_hit(Sim *sim, const Pair *pair, void *unused) {
-    (void)unused;
-    const Link *link = link_find(sim, pair);
-    if (link && (link->crushed || link_is_in_pile(sim, link))) {
-        if (!link->crushed)
-            predict_barrier(sim, link);
-        return;
-    }
+// Most pairs are plain and have no link, and are compiled apart.
+INLINE void predict_meeting(Sim *sim, const Pair *pair, const Link *link, bool plain, int dimensions) {
     double from = pair_course_start(sim, pair);
-    Facing facing = facing_at(sim, pair, from);
-    Meeting meeting = sweep_from(sim, pair, &facing, from);
-    if (meeting.kind == MEETING_NONE || from + meeting.time >= sim->dt)
+    Facing facing = plain ? plain_facing(sim, pair, from, dimensions) : facing_at(sim, pair, from);
+    Motion motion = motion_from(sim, pair, from, dimensions);
+    Meeting meeting = plain ? sweep(&facing.placement, &motion) : facing_sweep(&facing, &motion);
+    double time = from + meeting.time;
+    if (meeting.kind == MEETING_NONE || time >= sim->dt)
         return;
     if (meeting.kind == MEETING_GRAZE && !is_thin_mover(sim, pair->a) &&
         !is_thin_mover(sim, pair->b))
         return;
-    double closing = -vec_dot(pair_velocity(sim, pair), meeting.normal), time = from + meeting.time;
-    if (can_wait(&facing, &meeting, closing * (sim->dt - time), link ? link->floor : 0) ||
-        passes_one_way(sim, pair, &facing, &meeting, link))
+    double closing = -dot_in(motion.velocity, meeting.normal, dimensions), sinking = closing * (sim->dt - time);
+    if ((sinking <= facing_slack(&facing) && can_wait(&facing, &meeting, sinking, link ? link->floor : 0)) ||
+        (!plain && passes_one_way(sim, pair, &facing, &meeting, link)))
         return;
-    Due due = due_for(sim, pair, DUE_HIT);
-    due.normal = meeting.normal;
-    due.at_corner = meeting.kind == MEETING_GRAZE || meeting.face_count > 0;
-    queue_hit(sim, &due, time, closing, facing_slack(&facing));
+    queue_hit(sim, pair, meeting.normal, meeting.kind == MEETING_GRAZE || meeting.face_count > 0, time, closing, facing_slack(&facing));
+}
+
+static void predict_hit(Sim *sim, const Pair *pair, void *unused) {
+    (void)unused;
+    const Link *link = link_find(sim, pair);
+    if (link && link->crushed)
+        return;
+    if (link && link_is_in_pile(sim, link))
+        predict_barrier(sim, link);
+    else
+        predict_meeting(sim, pair, link, false, 3);
 }
 
 static void predict_passage(Sim *sim, const Pair *pair, void *unused) {
@@ -107,13 +112,21 @@ static void predict_passage(Sim *sim, const Pair *pair, void *unused) {
     sensor_predict(sim, pair);
 }
 
-void predict(Sim *sim, Couple bodies) {
+HOT void predict(Sim *sim, Couple bodies) {
     Pair pair = {bodies.a, bodies.b, 0, 0};
-    Relation relation = pair_relation(sim, pair.a, pair.b);
+    const Mover *a = &sim->movers[pair.a], *b = &sim->movers[pair.b];
     sim->phases[PHASE_NARROW].count++;
-    if (relation == RELATION_SOLID && sim->movers[pair.a].plain && sim->movers[pair.b].plain)
-        predict_hit(sim, &pair, NULL);
-    else if (relation != RELATION_NONE)
+    if (a->plain && b->plain) {
+        if (a->type != BODY_DYNAMIC && b->type != BODY_DYNAMIC)
+            return;
+        if (a->link_count > 0 && b->link_count > 0)
+            predict_hit(sim, &pair, NULL);
+        else
+            IN_SPACE(sim->dimensions, predict_meeting, sim, &pair, NULL, true);
+        return;
+    }
+    Relation relation = pair_relation(sim, pair.a, pair.b);
+    if (relation != RELATION_NONE)
         pair_visit_parts(sim, bodies, pair_course_start(sim, &pair), sim->dt, 0,
                          relation == RELATION_SOLID ? predict_hit : predict_passage, NULL);
 }

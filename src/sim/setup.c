@@ -66,7 +66,8 @@ static bool set_up_body(Sim *sim, Rank rank) {
                                 .plain = !traits->sensor && !traits->wall && !traits->accepted &&
                                          vec_is_zero(traits->one_way) &&
                                          shape->kind != SHAPE_POLYLINE && !shape_is_point(shape),
-                                .wall = traits->wall};
+                                .wall = traits->wall,
+.fated = traits->on_contact || traits->other_on_contact};
     sim->movers[rank].ball = sim->movers[rank].plain && shape->kind == SHAPE_BALL;
     sim->current[rank] = sim->next[rank] = vec_add(body->position, form_center(body->form));
     if (sim->acceleration)

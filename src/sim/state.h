@@ -33,6 +33,7 @@ typedef struct {
     bool drowsy : 1;    // it will sleep when the frame ends, unless its group is disturbed
     bool plain : 1;     // convex, solid from all sides to every layer, and no wall
     bool wall : 1;
+    bool fated : 1; // it stops or removes what it touches, or is stopped or removed
     bool ball : 1;     // a plain one
     unsigned tree : 2; // a TreeKind
 } Mover;
@@ -145,17 +146,16 @@ static inline Turn *turn_if_any(const Sim *sim, Rank rank) {
 
 // There is room for every body's, so this cannot fail and they never move.
 INLINE Turn *turn_of(Sim *sim, Rank rank) {
+    static const Turn FRESH = {.last_hit = -INFINITY, .zone = NONE, .first_hit = NONE};
     Mover *mover = &sim->movers[rank];
-    if (mover->turn == NONE) {
-        mover->turn = sim->turn_count++;
-        sim->turns[mover->turn] = (Turn){.rank = rank,
-                                         .origin = sim->current[rank],
-                                         .arrival = mover->velocity,
-                                         .last_hit = -INFINITY,
-                                         .zone = NONE,
-                                         .first_hit = NONE};
-    }
-    return &sim->turns[mover->turn];
+    if (mover->turn != NONE)
+        return &sim->turns[mover->turn];
+    Turn *turn = &sim->turns[mover->turn = sim->turn_count++];
+    *turn = FRESH;
+    turn->rank = rank;
+    turn->origin = sim->current[rank];
+    turn->arrival = mover->velocity;
+    return turn;
 }
 
 static inline double course_start(const Sim *sim, Rank rank) {
