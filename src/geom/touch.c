@@ -12,8 +12,9 @@ static double shared_middle(Span a, Span b) {
 }
 
 static Span shadow_of(const Shape *shape, Vec direction, double center) {
-    return (Span){center - shape_reach(shape, vec_negate(direction)),
-                  center + shape_reach(shape, direction)};
+    double ahead = shape_reach(shape, direction);
+    // A shape with no core is symmetric.
+    return (Span){center - (shape->core ? shape_reach(shape, vec_negate(direction)) : ahead), center + ahead};
 }
 
 static Vec boxes_touch_point(const Placement *pair) {

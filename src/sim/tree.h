@@ -61,10 +61,12 @@ typedef struct {
 } Front;
 
 // Appends to `next` each probe from `first` to `end` with the children of its node that it
-// overlaps. A probe that is one of those children takes only the later ones. False when there is
-// no memory.
+// overlaps. False when there is no memory, like the next.
 bool tree_advance(const Tree *tree, const Tree *probed, const Front *front, size_t first,
                   size_t end, Front *next);
+
+// Appends the children of some nodes that overlap each other, the earlier one as the probe.
+bool tree_pair_siblings(const Tree *tree, uint32_t first, uint32_t end, Front *next);
 
 static inline uint32_t tree_parent(uint32_t slot) {
     return (slot - 1) / TREE_WIDTH;
@@ -126,7 +128,6 @@ INLINE void tree_prefetch(const Tree *tree, uint32_t entry, int dimensions) {
 #pragma GCC unroll 6
     for (size_t row = 0; row < numbers; row += TREE_WIDTH) {
         __builtin_prefetch(&tree->rows[leaf * numbers + row]);
-        __builtin_prefetch(&tree->rows[(leaf > 0 ? tree_parent(leaf) : 0) * numbers + row]);
     }
 }
 

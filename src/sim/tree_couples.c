@@ -17,17 +17,21 @@ static void swap(Front *one, Front *other) {
     *other = was;
 }
 
-// Sets some slots of a level against their parents, or else against a root.
-static bool add_probes(Front *front, int level, Range slots, bool against_parents) {
-    size_t count = front->nodes.count, total = count + slots.end - slots.first;
-    if (!ARRAY_RESIZE(&front->probes, total) || !ARRAY_RESIZE(&front->nodes, total))
+// Sets some entries against the root of another tree.
+static bool start_at_root(Front *front, const Tree *tree, Range entries) {
+    size_t count = entries.end - entries.first;
+    if (!ARRAY_RESIZE(&front->probes, count) || !ARRAY_RESIZE(&front->nodes, count))
         return false;
-    for (uint32_t slot = tree_level_start(level) + (uint32_t)slots.first; count < total;
-         count++, slot++) {
-        front->probes.items[count] = slot;
-        front->nodes.items[count] = against_parents ? tree_parent(slot) : 0;
+    for (size_t i = 0; i < count; i++) {
+        front->probes.items[i] = tree->first_entry + (uint32_t)(entries.first + i);
+        front->nodes.items[i] = 0;
     }
     return true;
+}
+
+// The first node whose children all come after so many slots of a level.
+static uint32_t parent_after(int level, size_t slots) {
+    return tree_level_start(level - 1) + (uint32_t)((slots + TREE_WIDTH - 1) / TREE_WIDTH);
 }
 
 // From couples of parents, the earlier one the probe, to those of their children in `found`. To
@@ -42,10 +46,9 @@ static bool descend(const Tree *tree, int level, const Front *parents, Range cou
                       couples.end, tasks))
         return false;
     *tasks = (Front){tasks->nodes, tasks->probes};
-    if (!add_probes(tasks, level, slots, true))
-        return false;
     haul->visits += couples.end - couples.first + tasks->nodes.count;
-    return tree_advance(tree, tree, tasks, 0, tasks->nodes.count, &haul->found);
+    return tree_advance(tree, tree, tasks, 0, tasks->nodes.count, &haul->found) &&
+           tree_pair_siblings(tree, parent_after(level, slots.first), parent_after(level, slots.end), &haul->found);
 }
 
 bool tree_couple_leaves(const Tree *tree, Front *leaves, Haul *haul) {
@@ -92,8 +95,7 @@ bool tree_couple_entries(const Tree *tree, const Front *leaves, size_t first, si
 
 bool tree_couple_across(const Tree *tree, size_t first, size_t end, const Tree *other, Haul *haul) {
     for (; first < end && haul->couples.count <= haul->enough; first += BATCH) {
-        clear(&haul->found);
-        if (!add_probes(&haul->found, tree->leaf_level + 1, batch_from(first, end), false))
+        if (!start_at_root(&haul->found, tree, batch_from(first, end)))
             return false;
         for (int level = 0; level <= other->leaf_level; level++) {
             swap(&haul->tasks, &haul->found);

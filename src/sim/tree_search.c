@@ -20,6 +20,8 @@ typedef struct {
     // Writes `first` plus each lane that is set, and returns how many. It may scribble on the rest
     // of the eight.
     size_t (*list)(unsigned lanes, uint32_t first, uint32_t *slots);
+    // Writes a slot eight times.
+    void (*repeat)(uint32_t slot, uint32_t *slots);
 } Machine;
 
 static inline unsigned test_portably(const double *node, const Probe *probe, int dimensions) {
@@ -46,6 +48,13 @@ static inline size_t list_portably(unsigned lanes, uint32_t first, uint32_t *slo
     }
     return count;
 }
+
+static inline void repeat_portably(uint32_t slot, uint32_t *slots) {
+    for (int lane = 0; lane < TREE_WIDTH; lane++)
+        slots[lane] = slot;
+}
+
+#define PORTABLY test_portably, list_portably, repeat_portably
 
 INLINE unsigned test_node(const double *rows, uint32_t node, const Probe *probe, Machine machine) {
     return machine.test(rows + node * tree_node_numbers(machine.dimensions), probe,
@@ -119,34 +128,54 @@ INLINE bool search_as(Tree *tree, const Query *query, uint32_t hint, Couples *fo
                              : search_for(tree, query, 2, hint, found, machine);
 }
 
-INLINE void advance_as(const Tree *shared, const Tree *shared_probed, const Front *front,
+INLINE Probe probe_at(const double *column, int dimensions) {
+    Probe probe;
+#pragma GCC unroll 6
+    for (int row = 0; row < 2 * dimensions; row++)
+        probe.rows[row] = column[(size_t)(row ^ 1) * TREE_WIDTH];
+    return probe;
+}
+
+// Writes a slot beside each of some children of a node, and returns the front's new length.
+INLINE size_t extend(const Front *front, size_t count, uint32_t slot, uint32_t node, unsigned lanes,
+                     Machine machine) {
+    machine.repeat(slot, front->probes.items + count);
+    return count + machine.list(lanes, TREE_WIDTH * node + 1, front->nodes.items + count);
+}
+
+INLINE void advance_as(const Tree *tree, const Tree *shared_probed, const Front *front,
                        size_t first, size_t end, Front *next, Machine machine) {
-    typedef uint32_t Four __attribute__((vector_size(16), aligned(4), may_alias));
     // Copies, which the stores below cannot be taken to change.
-    const Tree tree = *shared, probed = *shared_probed;
+    const double *rows = tree->rows;
+    const Tree probed = *shared_probed;
     const Front from = *front, to = *next;
     size_t count = to.nodes.count;
     for (size_t i = first; i < end; i++) {
         uint32_t slot = from.probes.items[i], node = from.nodes.items[i];
-        const double *column = tree_column(&probed, slot, machine.dimensions);
-        Probe probe;
-#pragma GCC unroll 6
-        for (int row = 0; row < 2 * machine.dimensions; row++)
-            probe.rows[row] = column[(size_t)(row ^ 1) * TREE_WIDTH];
-        unsigned lanes = test_node(tree.rows, node, &probe, machine);
-        if (shared == shared_probed) {
-            int32_t passed = (int32_t)(slot - TREE_WIDTH * node);
-            lanes &= ~0U << (passed > 0 ? passed : 0);
-        }
-        *(Four *)&to.probes.items[count] = *(Four *)&to.probes.items[count + 4] = (Four){0} + slot;
-        count += machine.list(lanes, TREE_WIDTH * node + 1, to.nodes.items + count);
+        Probe probe = probe_at(tree_column(&probed, slot, machine.dimensions), machine.dimensions);
+        count = extend(&to, count, slot, node, test_node(rows, node, &probe, machine), machine);
     }
     next->probes.count = next->nodes.count = count;
 }
 
-#define IN_EITHER_SPACE(function, test, list, tree, ...)                                           \
-    ((tree)->dimensions == 2 ? function(tree, __VA_ARGS__, (Machine){2, test, list})               \
-                             : function(tree, __VA_ARGS__, (Machine){3, test, list}))
+INLINE void pair_siblings_as(const Tree *tree, uint32_t first, uint32_t end, Front *next, Machine machine) {
+    const double *rows = tree->rows;
+    const Front to = *next;
+    size_t count = to.nodes.count;
+    for (uint32_t node = first; node < end; node++) {
+#pragma GCC unroll 7
+        for (uint32_t lane = 0; lane < TREE_WIDTH - 1; lane++) {
+            Probe probe = probe_at(rows + node * tree_node_numbers(machine.dimensions) + lane, machine.dimensions);
+            unsigned later = test_node(rows, node, &probe, machine) & ~1U << lane;
+            count = extend(&to, count, TREE_WIDTH * node + 1 + lane, node, later, machine);
+        }
+    }
+    next->probes.count = next->nodes.count = count;
+}
+
+#define ON_MACHINE(operations, function, tree, ...) \
+    ((tree)->dimensions == 2 ? function(tree, __VA_ARGS__, (Machine){2, operations}) \
+                             : function(tree, __VA_ARGS__, (Machine){3, operations}))
 
 #ifdef __x86_64__
 #define AVX2 __attribute__((target("avx2,popcnt")))
@@ -179,37 +208,51 @@ AVX2 static inline size_t list_with_avx2(unsigned lanes, uint32_t first, uint32_
     return (size_t)__builtin_popcountll(lanes);
 }
 
+AVX2 static inline void repeat_with_avx2(uint32_t slot, uint32_t *slots) {
+    _mm256_storeu_si256((__m256i *)slots, _mm256_set1_epi32((int)slot));
+}
+
+#define WITH_AVX2 test_with_avx2, list_with_avx2, repeat_with_avx2
+
 AVX2 static bool search_with_avx2(Tree *tree, const Query *query, uint32_t hint, Couples *found) {
-    return IN_EITHER_SPACE(search_as, test_with_avx2, list_with_avx2, tree, query, hint, found);
+    return ON_MACHINE(WITH_AVX2, search_as, tree, query, hint, found);
 }
 
 AVX2 static void advance_with_avx2(const Tree *tree, const Tree *probed, const Front *front,
                                    size_t first, size_t end, Front *next) {
-    IN_EITHER_SPACE(advance_as, test_with_avx2, list_with_avx2, tree, probed, front, first, end,
-                    next);
+    ON_MACHINE(WITH_AVX2, advance_as, tree, probed, front, first, end, next);
 }
+
+AVX2 static void pair_siblings_with_avx2(const Tree *tree, uint32_t first, uint32_t end, Front *next) {
+    ON_MACHINE(WITH_AVX2, pair_siblings_as, tree, first, end, next);
+}
+
+#define AT_BEST(task, tree, ...) \
+    ((tree)->uses_avx2 ? task##_with_avx2(tree, __VA_ARGS__) : ON_MACHINE(PORTABLY, task##_as, tree, __VA_ARGS__))
+#else
+#define AT_BEST(task, tree, ...) ON_MACHINE(PORTABLY, task##_as, tree, __VA_ARGS__)
 #endif
 
 bool tree_search(Tree *tree, const Query *query, uint32_t hint, Couples *found) {
-#ifdef __x86_64__
-    if (tree->uses_avx2)
-        return search_with_avx2(tree, query, hint, found);
-#endif
-    return IN_EITHER_SPACE(search_as, test_portably, list_portably, tree, query, hint, found);
+    return AT_BEST(search, tree, query, hint, found);
+}
+
+static bool make_room(Front *front, size_t visits) {
+    size_t most = front->nodes.count + TREE_WIDTH * visits;
+    return ARRAY_RESERVE(&front->probes, most) && ARRAY_RESERVE(&front->nodes, most);
 }
 
 bool tree_advance(const Tree *tree, const Tree *probed, const Front *front, size_t first,
                   size_t end, Front *next) {
-    size_t most = next->nodes.count + TREE_WIDTH * (end - first);
-    if (!ARRAY_RESERVE(&next->probes, most) || !ARRAY_RESERVE(&next->nodes, most))
+    if (!make_room(next, end - first))
         return false;
-#ifdef __x86_64__
-    if (tree->uses_avx2) {
-        advance_with_avx2(tree, probed, front, first, end, next);
-        return true;
-    }
-#endif
-    IN_EITHER_SPACE(advance_as, test_portably, list_portably, tree, probed, front, first, end,
-                    next);
+    AT_BEST(advance, tree, probed, front, first, end, next);
+    return true;
+}
+
+bool tree_pair_siblings(const Tree *tree, uint32_t first, uint32_t end, Front *next) {
+    if (!make_room(next, (size_t)(end - first) * TREE_WIDTH))
+        return false;
+    AT_BEST(pair_siblings, tree, first, end, next);
     return true;
 }
