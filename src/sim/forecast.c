@@ -8,6 +8,8 @@
 // Of the frames that a course lasts on average. To look further is mostly in vain.
 #define SPAN_SHARE 0.7
 
+enum { PREFETCH_DISTANCE = 8 };
+
 static uint32_t stamps_of(const Sim *sim, Couple bodies) {
     return sim->movers[bodies.a].stamp + sim->movers[bodies.b].stamp;
 }
@@ -45,6 +47,8 @@ static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end, 
 INLINE Prospect *weigh(const Sim *restrict sim, const Couple *couples, size_t count, Prospect *restrict end,
                        int dimensions) {
     for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            prefetch_chance(sim, couples[i + PREFETCH_DISTANCE]);
         Chance chance = first_chance(sim, couples[i], dimensions);
         *end = (Prospect){couples[i], chance.wait};
         end += chance.exists & !(chance.wait > sim->horizon - sim->now);
