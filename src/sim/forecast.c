@@ -21,7 +21,7 @@ static int64_t frames_left(const Sim *sim) {
 // A couple that may meet in this frame is asked again in the next, until it has parted.
 INLINE void see_to(Sim *sim, Couple bodies, double wait) {
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
-    if (!(a->awake | b->awake))
+    if (!(a->awake | b->awake) || (a->unswept | b->unswept))
         return;
     int64_t frames = (int64_t)((sim->now + greater(wait, 0)) / sim->dt);
     if (frames == 0) {
@@ -101,24 +101,25 @@ static void consider_all(Sim *sim, const Couples *couples) {
         see_to_all(sim, sim->forecast->prospects.items + kept->first, sim->forecast->prospects.items + kept->end, NO_COUPLE);
 }
 
-static void recall(Sim *sim) {
+// The couples that were put down for this frame, and whose courses have held.
+static const Couples *recall(Sim *sim) {
     Forecast *forecast = sim->forecast;
     const Reminder *reminders = forecast->calendar[frames_left(sim)].items;
     size_t count = forecast->calendar[frames_left(sim)].count;
     Couples *current = &forecast->recalled;
     if (!allocated(sim, ARRAY_RESERVE(current, count)))
-        return;
+        count = 0;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         current->items[kept] = reminders[i].bodies;
         kept += reminders[i].stamps == stamps_of(sim, reminders[i].bodies);
     }
     current->count = kept;
-    consider_all(sim, current);
+    return current;
 }
 
 // Writes the next table. Returns whether any body needs a new leg.
-INLINE bool advance_as(const Sim *shared, int dimensions) {
+INLINE bool advance(const Sim *shared, int dimensions) {
     typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
     const Sim sim = *shared;
     bool any = false;
@@ -134,15 +135,16 @@ INLINE bool advance_as(const Sim *shared, int dimensions) {
     return any;
 }
 
-// Returns how many bodies need a new leg, and lists them in `unswept`.
-static size_t advance(Sim *sim, bool all_need_legs) {
-    bool any = IN_SPACE(sim->dimensions, advance_as, sim);
+// Lists the bodies that need a new leg in `unswept`.
+static void list_unswept(Sim *sim, bool all) {
+    if (!allocated(sim, ARRAY_RESERVE(&sim->unswept, sim->awake.count)))
+        return;
     size_t count = 0;
-    for (size_t i = 0; (any || all_need_legs) && i < sim->awake.count; i++) {
+    for (size_t i = 0; i < sim->awake.count; i++) {
         Rank rank = sim->unswept.items[count] = sim->awake.items[i];
-        count += (sim->movers[rank].needs_leg | all_need_legs) & sim->movers[rank].present;
+        count += (sim->movers[rank].needs_leg | all) & sim->movers[rank].present;
     }
-    return count;
+    sim->unswept.count = count;
 }
 
 // The last span shows how long courses last. Its successor is at most twice as long.
@@ -158,36 +160,58 @@ static void plan_span(Sim *sim) {
         forecast->calendar[i].count = 0;
 }
 
+static const Couples *sweep_all(Sim *sim) {
+    const Couples *couples = paths_sweep_all(sim);
+    if (sim->horizon == sim->dt) {
+        sim->forecast->last_frame = sim->frame;
+        sim->forecast->span = 1;
+    }
+    list_unswept(sim, false);
+    for (size_t i = 0; i < sim->unswept.count; i++)
+        paths_await_leg(sim, sim->unswept.items[i]);
+    sim->unswept.count = 0;
+    return couples;
+}
+
+// Returns the couples that are known among the bodies that it does not leave in `unswept`.
+static const Couples *propose(Sim *sim, bool begins_span, bool any_needs_leg) {
+    Forecast *forecast = sim->forecast;
+    const Couples *inherited = forecast->inherited;
+    bool all = begins_span && !inherited;
+    forecast->inherited = NULL;
+    if (all && paths_are_many(sim, sim->awake.count))
+        return sweep_all(sim);
+    if (all || any_needs_leg)
+        list_unswept(sim, all);
+    if (inherited && paths_are_many(sim, sim->unswept.count))
+        return sweep_all(sim);
+    for (size_t i = 0; i < sim->unswept.count; i++) {
+        sim->movers[sim->unswept.items[i]].unswept = true;
+        sim->movers[sim->unswept.items[i]].stamp++;
+    }
+    if (begins_span)
+        forecast->sweeps -= (int64_t)sim->unswept.count;
+    return inherited ? inherited : recall(sim);
+}
+
 void forecast_frame(Sim *sim) {
     enter_phase(sim, PHASE_BROAD);
     bool begins_span = frames_left(sim) < 0;
     if (begins_span)
         plan_span(sim);
     sim->horizon = (double)(frames_left(sim) + 1) * sim->dt;
-    const Couples *couples = begins_span && paths_are_busy(sim) ? paths_sweep_all(sim) : NULL;
-    if (couples && sim->horizon == sim->dt) {
-        sim->forecast->last_frame = sim->frame;
-        sim->forecast->span = 1;
-    }
-    if (!allocated(sim, ARRAY_RESERVE(&sim->unswept, sim->awake.count)))
-        return;
-    size_t count = advance(sim, begins_span && !couples);
-    for (size_t i = 0; i < count; i++) {
-        Rank rank = sim->unswept.items[i];
-        if (couples)
-            paths_await_leg(sim, rank);
-        else
-            sim->movers[rank].stamp++;
-    }
-    sim->unswept.count = couples ? 0 : count;
-    if (begins_span)
-        sim->forecast->sweeps -= (int64_t)sim->unswept.count;
+    const Couples *couples = propose(sim, begins_span, IN_SPACE(sim->dimensions, advance, sim));
     enter_phase(sim, PHASE_NARROW);
-    if (couples)
-        consider_all(sim, couples);
-    else
-        recall(sim);
+    consider_all(sim, couples);
     enter_phase(sim, PHASE_EVENTS);
+}
+
+void forecast_inherit(Sim *sim, const Couples *couples, const Indices *changed) {
+    if (paths_are_many(sim, changed->count))
+        return;
+    sim->forecast->inherited = couples;
+    for (size_t i = 0; i < changed->count; i++)
+        forecast_afresh(sim, changed->items[i]);
 }
 
 void forecast_cut_short(Sim *sim) {

@@ -22,6 +22,7 @@ typedef struct Forecast {
     int64_t last_frame;                     // of the span
     int span;                               // its frames
     int64_t sweeps;                          // of single bodies, since it began
+    const Couples *inherited; // see forecast_inherit; or null
     Couples recalled;
     ARRAY(Prospect) prospects;
     ARRAY(Reminder) calendar[LONGEST_SPAN]; // by the frames that the span has left after that one
@@ -39,6 +40,10 @@ void forecast_parting(Sim *sim, Couple parting);
 
 // For when the courses are about to change wholesale: the next flight is a span of its own.
 void forecast_cut_short(Sim *sim);
+
+// Lets the next flight use the paths and couples of the search for support, but for some bodies
+// whose courses have changed since.
+void forecast_inherit(Sim *sim, const Couples *couples, const Indices *changed);
 
 // For a body that is given a new place or course between frames.
 void forecast_afresh(Sim *sim, Rank rank);

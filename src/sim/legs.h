@@ -47,14 +47,18 @@ INLINE Aabb swept_box(const Mover *mover, Vec start, double duration, double mar
 
 // The box of a leg from where a body is now. Sets its `fuzz` and `needs_leg`. A body that may be
 // running away needs one in every frame, which is when that is checked.
-INLINE Aabb begin_leg(const Sim *sim, Mover *mover, Vec start, int dimensions) {
-    double end = leg_end(sim, mover, dimensions), fuzz = fuzz_of(sim, mover, start, dimensions);
-    Aabb box = swept_box(mover, start, end - sim->now, fuzz);
+INLINE Aabb begin_leg_until(const Sim *sim, Mover *mover, Vec start, double end, double margin, int dimensions) {
+    double fuzz = fuzz_of(sim, mover, start, dimensions);
+    Aabb box = swept_box(mover, start, end - sim->now, fuzz + margin);
     mover->fuzz = (float)fuzz;
     mover->needs_leg = false;
     if (end < sim->horizon || fuzz > SLACK * RUNAWAY * lesser(sim->dt, 1))
         mover->needs_leg = true;
     return (Aabb){vec_in(box.min, dimensions), vec_in(box.max, dimensions)};
+}
+
+INLINE Aabb begin_leg(const Sim *sim, Mover *mover, Vec start, int dimensions) {
+    return begin_leg_until(sim, mover, start, leg_end(sim, mover, dimensions), -0.0, dimensions);
 }
 
 #endif

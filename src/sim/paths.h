@@ -42,8 +42,8 @@ const Couples *paths_sweep_unswept(Sim *sim, Couple parting);
 // legs.c: queues the end of a leg that starts now, if that is in this frame.
 void paths_await_leg(Sim *sim, Rank rank);
 
-// paths_all.c: whether so many bodies are awake that sweeping all at once beats one by one.
-bool paths_are_busy(const Sim *sim);
+// paths_all.c: whether it is quicker to sweep all paths at once than so many one by one.
+bool paths_are_many(const Sim *sim, size_t count);
 
 // paths_all.c: files every awake body's path or first leg, and lists the couples that meet. It may
 // bring the horizon in. The list lasts until the next call there.

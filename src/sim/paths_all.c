@@ -19,9 +19,9 @@ typedef struct {
     bool failed[MOST_SHARES];
 } Pass;
 
-bool paths_are_busy(const Sim *sim) {
+bool paths_are_many(const Sim *sim, size_t count) {
     const Tree *trees = sim->paths->trees;
-    return sim->awake.count * FEW_AWAKE > trees[TREE_SOLIDS].count + trees[TREE_POINTS].count;
+    return count * FEW_AWAKE > trees[TREE_SOLIDS].count + trees[TREE_POINTS].count;
 }
 
 INLINE double support_margin(const Sim *sim, const Mover *mover, int dimensions) {
@@ -32,11 +32,11 @@ INLINE double support_margin(const Sim *sim, const Mover *mover, int dimensions)
                lesser(speed_of(mover, dimensions) * sim->dt, FAST * size_of(sim, mover, dimensions));
 }
 
-// Of a fast body's path only the start matters.
-INLINE Aabb support_box(const Sim *sim, const Mover *mover, Vec start, int dimensions) {
+// Of a fast body's path only the start matters. Any other's will serve for its flight too.
+INLINE Aabb begin_support_leg(const Sim *sim, Mover *mover, Vec start, int dimensions) {
     double speed = speed_of(mover, dimensions), most = FAST * size_of(sim, mover, dimensions);
-    return swept_box(mover, start, speed * sim->dt > most ? most / speed : sim->dt,
-                     fuzz_of(sim, mover, start, dimensions) + support_margin(sim, mover, dimensions));
+    return begin_leg_until(sim, mover, start, speed * sim->dt > most ? most / speed : sim->dt,
+                           support_margin(sim, mover, dimensions), dimensions);
 }
 
 INLINE void file_as(const Sim *shared, Share share, Tree tree, bool for_support, int dimensions) {
@@ -53,7 +53,7 @@ INLINE void file_as(const Sim *shared, Share share, Tree tree, bool for_support,
         }
         if (rank == NONE || !sim.movers[rank].listed)
             continue;
-        Aabb box = for_support ? support_box(&sim, &sim.movers[rank], sim.current[rank], dimensions)
+        Aabb box = for_support ? begin_support_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions)
                                : begin_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions);
         tree_write(&tree, (uint32_t)entry, &box, dimensions);
     }
@@ -141,13 +141,13 @@ static Haul *search_all(Sim *sim, bool for_support, size_t enough) {
 }
 
 // Removed entries leave holes, which are read like the rest.
-static size_t waste_of(Paths *paths, size_t visits) {
+static void note_waste(Paths *paths) {
+    size_t visits = paths->hauls->visits;
     if (visits < paths->least_visits)
         paths->least_visits = visits;
-    size_t waste = WASTE_FACTOR * (visits - paths->least_visits);
+    paths->wasted_visits += WASTE_FACTOR * (visits - paths->least_visits);
     for (const Tree *tree = &paths->trees[TREE_SOLIDS]; tree < paths->trees + TREE_COUNT; tree++)
-        waste += tree->names.count - tree->count;
-    return waste;
+        paths->wasted_visits += tree->names.count - tree->count;
 }
 
 static void shorten_legs(Sim *sim) {
@@ -167,17 +167,17 @@ Couples *paths_sweep_all(Sim *sim) {
         paths_sort(sim);
         all = search_all(sim, false, SIZE_MAX);
     }
-    paths->wasted_visits += waste_of(paths, all->visits);
+    note_waste(paths);
     paths_tidy(sim);
     return &all->couples;
 }
 
-static Couples *support_one_by_one(Sim *sim) {
+static void support_one_by_one(Sim *sim) {
     Couples *couples = &sim->paths->hauls->couples;
     couples->count = 0;
     for (size_t i = 0; i < sim->awake.count; i++) {
-        const Mover *mover = &sim->movers[sim->awake.items[i]];
-        Aabb box = support_box(sim, mover, sim->current[sim->awake.items[i]], 3);
+        Mover *mover = &sim->movers[sim->awake.items[i]];
+        Aabb box = begin_support_leg(sim, mover, sim->current[sim->awake.items[i]], 3);
         if (mover->entry != NONE)
             tree_move(&sim->paths->trees[mover->tree], mover->entry, &box);
     }
@@ -198,15 +198,22 @@ static Couples *support_one_by_one(Sim *sim) {
             couples->items[kept++] = couple_of(bodies.a, bodies.b);
     }
     couples->count = kept;
-    return couples;
 }
 
 Couples *paths_sweep_for_support(Sim *sim) {
     int phase = sim->phase;
     enter_phase(sim, PHASE_BROAD);
     sim->horizon = sim->dt;
-    Couples *couples =
-        paths_are_busy(sim) ? &search_all(sim, true, SIZE_MAX)->couples : support_one_by_one(sim);
+    Paths *paths = sim->paths;
+    if (paths_are_many(sim, sim->awake.count)) {
+        search_all(sim, true, SIZE_MAX);
+        // A pile's margins make more visits, and its flight has a search of its own.
+        if (!sim->has_piles)
+            note_waste(paths);
+    } else {
+        support_one_by_one(sim);
+    }
+    paths_tidy(sim);
     enter_phase(sim, phase);
-    return couples;
+    return &paths->hauls->couples;
 }

@@ -1,5 +1,6 @@
 #include "sim/support.h"
 
+#include "sim/forecast.h"
 #include "sim/journal.h"
 #include "sim/pile.h"
 #include "sim/system.h"
@@ -233,6 +234,8 @@ void support_bodies(Sim *sim, bool after_move) {
     }
     if (!sim->failed)
         finish_groups(sim);
+    if (!after_move && !sim->failed && !sim->options.no_shortcuts)
+        forecast_inherit(sim, support->candidates, &support->members);
     sim->phases[PHASE_SUPPORT].count += support->touches.count;
 }
 

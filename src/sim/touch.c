@@ -196,7 +196,8 @@ void find_touches(Sim *sim) {
             return;
         allocated(sim, collect(sim, share_loop(sim, candidates->count, inspect_share, candidates)));
         kick_bodies(sim, awake, support->after_move);
-        if (sim->awake.count == awake)
+        support->candidates = sim->awake.count == awake ? candidates : NULL;
+        if (support->candidates)
             return;
         if (searches == MOST_SEARCHES) {
             support->touches.count = support->apart.count = 0;

@@ -53,6 +53,7 @@ typedef struct Support {
     Node *nodes;     // by rank
     Indices members; // the bodies that have a node
     Finds finds[MOST_SHARES];
+    const Couples *candidates; // of the search; null if bodies have woken since
     Touches touches;
     Couples apart, spare; // solid pairs that came close without touching
 } Support;
