@@ -14,7 +14,8 @@ static double shared_middle(Span a, Span b) {
 static Span shadow_of(const Shape *shape, Vec direction, double center) {
     double ahead = shape_reach(shape, direction);
     // A shape with no core is symmetric.
-    return (Span){center - (shape->core ? shape_reach(shape, vec_negate(direction)) : ahead), center + ahead};
+    return (Span){center - (shape->core ? shape_reach(shape, vec_negate(direction)) : ahead),
+                  center + ahead};
 }
 
 static Vec boxes_touch_point(const Placement *pair) {

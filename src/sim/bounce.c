@@ -34,9 +34,11 @@ INLINE void send_off(Sim *sim, Rank rank, Vec position, Vec velocity) {
 
 // Convex bodies that part at more than a rounding's speed cannot meet again on these courses. The
 // normals of other shapes than these may have been found by iteration.
-INLINE bool parts_for_good(const Sim *sim, const Mover *a, const Mover *b, double speed, int dimensions) {
+INLINE bool parts_for_good(const Sim *sim, const Mover *a, const Mover *b, double speed,
+                           int dimensions) {
     return !sim->net && a->shape->kind <= SHAPE_BOX && b->shape->kind <= SHAPE_BOX &&
-           speed > HAIR * highest_in(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), dimensions);
+           speed >
+               HAIR * highest_in(vec_max(vec_abs(a->velocity), vec_abs(b->velocity)), dimensions);
 }
 
 INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
@@ -71,7 +73,8 @@ INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
     impulse_solve_one(particles, &constraint);
 
     const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
-    Vec at_a = vec_in(position_at(sim, pair->a, sim->now), dimensions), at_b = vec_in(position_at(sim, pair->b, sim->now), dimensions);
+    Vec at_a = vec_in(position_at(sim, pair->a, sim->now), dimensions),
+        at_b = vec_in(position_at(sim, pair->b, sim->now), dimensions);
     Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
     // Only the faces of other shapes need slack to tell where they touch.
     if (a->shape->kind != SHAPE_BALL && b->shape->kind != SHAPE_BALL)
@@ -86,7 +89,7 @@ INLINE bool bounce_as(Sim *sim, const Due *due, int dimensions) {
                                 .normal = normal,
                                 .speed = speed,
                                 .impulse = constraint.impulse,
-.depth = 0});
+                                .depth = 0});
     Couple parting = NO_COUPLE;
     if (pair_is_fated(sim, pair))
         meet_fates(sim, pair);

@@ -58,14 +58,17 @@ INLINE void prefetch_chance(const Sim *sim, Couple bodies) {
 INLINE Chance first_chance(const Sim *sim, Couple bodies, int dimensions) {
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
     if (a->wall | b->wall)
-        return a->wall ? wall_chance(sim, bodies.a, bodies.b) : wall_chance(sim, bodies.b, bodies.a);
+        return a->wall ? wall_chance(sim, bodies.a, bodies.b)
+                       : wall_chance(sim, bodies.b, bodies.a);
     double fuzz = a->fuzz + b->fuzz;
     Vec velocity = vec_sub(b->velocity, a->velocity);
     Vec offset = vec_add_scaled(vec_sub(sim->next[bodies.b], sim->next[bodies.a]), velocity,
                                 sim->now - sim->dt);
     if (a->ball & b->ball)
-        return balls_chance(offset, velocity, a->shape->radius + b->shape->radius, fuzz, dimensions);
-    return boxes_chance(offset, velocity, vec_add(a->shape->half, b->shape->half), fuzz, dimensions);
+        return balls_chance(offset, velocity, a->shape->radius + b->shape->radius, fuzz,
+                            dimensions);
+    return boxes_chance(offset, velocity, vec_add(a->shape->half, b->shape->half), fuzz,
+                        dimensions);
 }
 
 #endif

@@ -26,7 +26,8 @@ Facing facing_with_parts(const Sim *sim, const Pair *pair, double time);
 
 INLINE Facing plain_facing(const Sim *sim, const Pair *pair, double time, int dimensions) {
     const Mover *a = &sim->movers[pair->a], *b = &sim->movers[pair->b];
-    Vec at_a = vec_in(position_at(sim, pair->a, time), dimensions), at_b = vec_in(position_at(sim, pair->b, time), dimensions);
+    Vec at_a = vec_in(position_at(sim, pair->a, time), dimensions),
+        at_b = vec_in(position_at(sim, pair->b, time), dimensions);
     Placement placement = {a->shape, b->shape, vec_sub(at_b, at_a), 0};
     placement.slack = slack_of(sim, a, b, &placement, at_a, at_b, dimensions);
     return (Facing){placement, at_a, false, false, vec_zero()};

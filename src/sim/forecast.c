@@ -44,8 +44,8 @@ static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end, 
 }
 
 // Most couples come to nothing. Returns the end of the prospects, of which there may be as many.
-INLINE Prospect *weigh(const Sim *restrict sim, const Couple *couples, size_t count, Prospect *restrict end,
-                       int dimensions) {
+INLINE Prospect *weigh(const Sim *restrict sim, const Couple *couples, size_t count,
+                       Prospect *restrict end, int dimensions) {
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
             prefetch_chance(sim, couples[i + PREFETCH_DISTANCE]);
@@ -65,7 +65,9 @@ void forecast_parting(Sim *sim, Couple parting) {
     if (couples->count == 0 || !allocated(sim, ARRAY_RESERVE(&forecast->prospects, couples->count)))
         return;
     Prospect *first = forecast->prospects.items;
-    see_to_all(sim, first, IN_SPACE(sim->dimensions, weigh, sim, couples->items, couples->count, first), parting);
+    see_to_all(sim, first,
+               IN_SPACE(sim->dimensions, weigh, sim, couples->items, couples->count, first),
+               parting);
 }
 
 void forecast_unswept(Sim *sim) {
@@ -80,7 +82,8 @@ typedef struct {
 static void sift(Sim *sim, Share share, void *context) {
     Sieve *sieve = context;
     Prospect *all = sim->forecast->prospects.items, *kept = all + share.first,
-             *end = IN_SPACE(sim->dimensions, weigh, sim, sieve->couples + share.first, share.end - share.first, kept);
+             *end = IN_SPACE(sim->dimensions, weigh, sim, sieve->couples + share.first,
+                             share.end - share.first, kept);
     if (sim->has_piles) {
         for (const Prospect *prospect = kept; prospect < end; prospect++)
             if (!stays_above_barrier(sim, prospect->bodies))
@@ -92,13 +95,15 @@ static void sift(Sim *sim, Share share, void *context) {
 }
 
 static void consider_all(Sim *sim, const Couples *couples) {
-    if (couples->count == 0 || !allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, couples->count)))
+    if (couples->count == 0 ||
+        !allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, couples->count)))
         return;
     Sieve sieve;
     sieve.couples = couples->items;
     size_t shares = share_loop(sim, couples->count, sift, &sieve);
     for (const Share *kept = sieve.kept; kept < sieve.kept + shares; kept++)
-        see_to_all(sim, sim->forecast->prospects.items + kept->first, sim->forecast->prospects.items + kept->end, NO_COUPLE);
+        see_to_all(sim, sim->forecast->prospects.items + kept->first,
+                   sim->forecast->prospects.items + kept->end, NO_COUPLE);
 }
 
 // The couples that were put down for this frame, and whose courses have held.
@@ -150,7 +155,8 @@ static void list_unswept(Sim *sim, bool all) {
 // The last span shows how long courses last. Its successor is at most twice as long.
 static void plan_span(Sim *sim) {
     Forecast *forecast = sim->forecast;
-    double lasting = (double)sim->awake.count * forecast->span / greater((double)forecast->sweeps, 1);
+    double lasting =
+        (double)sim->awake.count * forecast->span / greater((double)forecast->sweeps, 1);
     int frames = (int)clamp(lesser(SPAN_SHARE * lasting, 2 * forecast->span), 1,
                             sim->options.no_shortcuts ? 1 : LONGEST_SPAN);
     forecast->span = frames;

@@ -19,9 +19,9 @@ typedef struct {
 } Prospect;
 
 typedef struct Forecast {
-    int64_t last_frame;                     // of the span
-    int span;                               // its frames
-    int64_t sweeps;                          // of single bodies, since it began
+    int64_t last_frame;       // of the span
+    int span;                 // its frames
+    int64_t sweeps;           // of single bodies, since it began
     const Couples *inherited; // see forecast_inherit; or null
     Couples recalled;
     ARRAY(Prospect) prospects;

@@ -78,7 +78,8 @@ INLINE bool go_together(const Sim *sim, Couple bodies) {
 
 INLINE void sweep_two(Sim *sim, Couple bodies, int dimensions) {
     Couples *found = &sim->paths->found;
-    Query query = {2, {bodies.a, bodies.b},
+    Query query = {2,
+                   {bodies.a, bodies.b},
                    {set_out(sim, bodies.a, dimensions), set_out(sim, bodies.b, dimensions)}};
     find_nearby(sim, &query, NONE, found, dimensions);
     for (size_t i = 0; i < found->count; i++) {

@@ -28,7 +28,8 @@ INLINE double leg_end(const Sim *sim, const Mover *mover, int dimensions) {
            length = FAST * size_of(sim, mover, dimensions);
     if (way <= length)
         return sim->horizon;
-    length = greater(length, SLACK * sim->dt * speed) * (double)(INT64_C(1) << mover->leg_doublings);
+    length =
+        greater(length, SLACK * sim->dt * speed) * (double)(INT64_C(1) << mover->leg_doublings);
     return way <= length ? sim->horizon : lesser(sim->now + length / speed, sim->horizon);
 }
 
@@ -47,7 +48,8 @@ INLINE Aabb swept_box(const Mover *mover, Vec start, double duration, double mar
 
 // The box of a leg from where a body is now. Sets its `fuzz` and `needs_leg`. A body that may be
 // running away needs one in every frame, which is when that is checked.
-INLINE Aabb begin_leg_until(const Sim *sim, Mover *mover, Vec start, double end, double margin, int dimensions) {
+INLINE Aabb begin_leg_until(const Sim *sim, Mover *mover, Vec start, double end, double margin,
+                            int dimensions) {
     double fuzz = fuzz_of(sim, mover, start, dimensions);
     Aabb box = swept_box(mover, start, end - sim->now, fuzz + margin);
     mover->fuzz = (float)fuzz;

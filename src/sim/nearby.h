@@ -23,7 +23,8 @@ INLINE void search_moving(Sim *sim, TreeKind kind, const Query *query, const Mov
         return;
     size_t before = found->count;
     allocated(sim, tree_search(tree, query, first->tree == kind ? first->entry : NONE, found));
-    size_t fair = (size_t)dimensions * ((size_t)(tree->leaf_level + query->count) + found->count - before);
+    size_t fair =
+        (size_t)dimensions * ((size_t)(tree->leaf_level + query->count) + found->count - before);
     sim->paths->wasted_visits += tree->detours > fair ? tree->detours - fair : 0;
 }
 

@@ -32,11 +32,13 @@ void paths_destroy(Sim *sim);
 void paths_place(Sim *sim, const Indices *ranks);
 void paths_remove(Sim *sim, Rank rank);
 
-// The others whose paths come within a margin of where a body stands now, in no set order. The list lasts until the next search.
+// The others whose paths come within a margin of where a body stands now, in no set order. The list
+// lasts until the next search.
 const Indices *paths_near(Sim *sim, Rank rank, double margin);
 
 // legs.c: files the path from now, or the next leg, of each body in `unswept`, and writes where it
-// will be at the frame's end. Lists the couples that they make, until the next search. A couple that has just met and is parting may be left out.
+// will be at the frame's end. Lists the couples that they make, until the next search. A couple
+// that has just met and is parting may be left out.
 const Couples *paths_sweep_unswept(Sim *sim, Couple parting);
 
 // legs.c: queues the end of a leg that starts now, if that is in this frame.

@@ -28,8 +28,8 @@ INLINE double support_margin(const Sim *sim, const Mover *mover, int dimensions)
     if (!sim->has_piles || !(mover->forced || mover->in_pile))
         return mover->link_count > 0 ? CRAMPED * size_of(sim, mover, dimensions) : 0;
     return size_of(sim, mover, dimensions) * PILE_MARGIN +
-           PILE_SCATTER *
-               lesser(speed_of(mover, dimensions) * sim->dt, FAST * size_of(sim, mover, dimensions));
+           PILE_SCATTER * lesser(speed_of(mover, dimensions) * sim->dt,
+                                 FAST * size_of(sim, mover, dimensions));
 }
 
 // Of a fast body's path only the start matters. Any other's will serve for its flight too.
@@ -53,8 +53,9 @@ INLINE void file_as(const Sim *shared, Share share, Tree tree, bool for_support,
         }
         if (rank == NONE || !sim.movers[rank].listed)
             continue;
-        Aabb box = for_support ? begin_support_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions)
-                               : begin_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions);
+        Aabb box = for_support
+                       ? begin_support_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions)
+                       : begin_leg(&sim, &sim.movers[rank], sim.current[rank], dimensions);
         tree_write(&tree, (uint32_t)entry, &box, dimensions);
     }
 }
@@ -93,7 +94,8 @@ static bool couple_with_walls(Sim *sim, Tree *tree, Couples *couples) {
             beyond.min.at[axis] = bounds->room.max.at[axis];
         else
             beyond.max.at[axis] = bounds->room.min.at[axis];
-        if (!tree_search(tree, &(Query){1, {bounds->walls[axis][wall % 2]}, {beyond}}, NONE, couples))
+        if (!tree_search(tree, &(Query){1, {bounds->walls[axis][wall % 2]}, {beyond}}, NONE,
+                         couples))
             return false;
     }
     for (size_t i = first; i < couples->count; i++)

@@ -20,10 +20,17 @@ static inline bool add_member(Sim *sim, Rank rank) {
     if (!is_dynamic(sim, rank) || node->bead != NONE)
         return true;
     node->bead = (uint32_t)sim->piles->ranks.count;
-    Bead bead = {.position = sim->current[rank],
-                 .velocity = sim->movers[rank].velocity,
-                 .inverse_mass = 1 / body_of(sim, rank)->mass};
-    return ARRAY_PUSH(&sim->piles->ranks, rank) && ARRAY_PUSH(&sim->piles->springs.beads, bead);
+    return ARRAY_PUSH(&sim->piles->ranks, rank);
+}
+
+static void describe_beads(Sim *sim, Share share, void *unused) {
+    (void)unused;
+    for (size_t i = share.first; i < share.end; i++) {
+        Rank rank = sim->piles->ranks.items[i];
+        sim->piles->springs.beads.items[i] = (Bead){.position = sim->current[rank],
+                                                    .velocity = sim->movers[rank].velocity,
+                                                    .inverse_mass = 1 / body_of(sim, rank)->mass};
+    }
 }
 
 // Each spring on a body that cannot be pushed has an anchor of its own.
@@ -98,22 +105,23 @@ static bool anchor_obstacles(Sim *sim) {
     return true;
 }
 
-// A body that something holds up takes its kick little by little, as its support does. A free one
-// takes it at once, as it would outside the pile, or the two would drift apart.
-static void spread_kicks(Sim *sim) {
-    Springs *springs = &sim->piles->springs;
+// Leaves in each bead's `kick` the force that its springs bore in the last frame.
+static void sum_loads(Springs *springs) {
     Bead *beads = springs->beads.items;
     for (size_t i = 0; i < springs->springs.count; i++) {
         const Spring *spring = &springs->springs.items[i];
-        const Touch *touch = &sim->support->touches.items[sim->piles->touches.items[i]];
-        // Bodies that were built flush bear no load yet, but are about to.
-        if (touch->active && !touch->lasting && touch->target == 0)
-            sim->movers[touch->pair.a].held_up = sim->movers[touch->pair.b].held_up = true;
         Vec force = vec_add_scaled(spring->grip, spring->normal, spring->load);
         beads[spring->a].kick = vec_sub(beads[spring->a].kick, force);
         beads[spring->b].kick = vec_add(beads[spring->b].kick, force);
     }
-    for (size_t i = 0; i < springs->beads.count; i++) {
+}
+
+// A body that something holds up takes its kick little by little, as its support does. A free one
+// takes it at once, as it would outside the pile, or the two would drift apart.
+static void spread_kicks(Sim *sim, Share share, void *unused) {
+    (void)unused;
+    Bead *beads = sim->piles->springs.beads.items;
+    for (size_t i = share.first; i < share.end; i++) {
         Rank rank = i < sim->piles->ranks.count ? sim->piles->ranks.items[i] : NO_RANK;
         Vec held = vec_scale(beads[i].kick, beads[i].inverse_mass);
         beads[i].kick = vec_zero();
@@ -130,6 +138,21 @@ static void spread_kicks(Sim *sim) {
     }
 }
 
+static bool enlist(Sim *sim, uint32_t index) {
+    Piles *piles = sim->piles;
+    const Touch *touch = &sim->support->touches.items[index];
+    const Pair *pair = &touch->pair;
+    uint32_t spring = (uint32_t)piles->touches.count;
+    // Bodies that were built flush bear no load yet, but are about to.
+    if (touch->active && !touch->lasting && touch->target == 0)
+        sim->movers[pair->a].held_up = sim->movers[pair->b].held_up = true;
+    return add_member(sim, pair->a) && add_member(sim, pair->b) &&
+           ((is_dynamic(sim, pair->a) && is_dynamic(sim, pair->b)) ||
+            ARRAY_PUSH(&piles->anchored, spring)) &&
+           (is_routine(touch) || ARRAY_PUSH(&piles->eventful, spring)) &&
+           ARRAY_PUSH(&piles->touches, index);
+}
+
 static bool set_out(Sim *sim, const Node *group) {
     Piles *piles = sim->piles;
     Springs *springs = &piles->springs;
@@ -138,20 +161,17 @@ static bool set_out(Sim *sim, const Node *group) {
     springs->dt = sim->dt;
     springs->portable = sim->options.portable;
     springs->pool = sim->pool;
-    piles->ranks.count = piles->touches.count = springs->beads.count = springs->springs.count = 0;
-    piles->anchored.count = 0;
-    for (uint32_t i = group->first_touch; i != NONE; i = touches[i].next) {
-        const Pair *pair = &touches[i].pair;
-        bool anchored = !is_dynamic(sim, pair->a) || !is_dynamic(sim, pair->b);
-        if (!add_member(sim, pair->a) || !add_member(sim, pair->b) ||
-            (anchored && !ARRAY_PUSH(&piles->anchored, (uint32_t)piles->touches.count)) ||
-            !ARRAY_PUSH(&piles->touches, i))
+    piles->ranks.count = piles->touches.count = piles->anchored.count = piles->eventful.count = 0;
+    for (uint32_t i = group->first_touch; i != NONE; i = touches[i].next)
+        if (!enlist(sim, i))
             return false;
-    }
-    if (!ARRAY_RESIZE(&springs->springs, piles->touches.count) || !anchor_obstacles(sim))
+    if (!ARRAY_RESIZE(&springs->beads, piles->ranks.count) ||
+        !ARRAY_RESIZE(&springs->springs, piles->touches.count) || !anchor_obstacles(sim))
         return false;
+    share_loop(sim, piles->ranks.count, describe_beads, NULL);
     share_loop(sim, piles->touches.count, describe_springs, NULL);
-    spread_kicks(sim);
+    sum_loads(springs);
+    share_loop(sim, springs->beads.count, spread_kicks, NULL);
     return springs_arrange(springs);
 }
 
@@ -230,41 +250,23 @@ static void run_springs(Sim *sim) {
     }
 }
 
-static void mark_members(Sim *sim, bool any) {
-    Support *support = sim->support;
-    for (size_t i = 0; i < sim->awake.count; i++) {
+void piles_form(Sim *sim, bool any) {
+    if (any)
+        piles_reach(sim);
+    sim->piles->ever_formed |= any;
+    for (size_t i = 0; i < sim->awake.count && sim->piles->ever_formed; i++) {
         Rank rank = sim->awake.items[i];
         Mover *mover = &sim->movers[rank];
-        mover->in_pile = any && is_dynamic(sim, rank) &&
-                         support->nodes[rank].search == support->search &&
-                         group_root(sim, rank)->in_pile;
+        mover->in_pile = any && is_piled(sim, rank);
         if (mover->in_pile)
-            support->nodes[rank].push = 0;
+            sim->support->nodes[rank].push = 0;
         else
             mover->substeps = 0, mover->held_up = false;
     }
 }
 
-static bool is_inside(const Sim *sim, Rank rank) {
-    return sim->movers[rank].in_pile || !is_dynamic(sim, rank);
-}
-
-void piles_move(Sim *sim, bool any) {
+void piles_move(Sim *sim) {
     Support *support = sim->support;
-    if (any)
-        piles_reach(sim);
-    mark_members(sim, any);
-    if (!any || sim->failed)
-        return;
-    for (uint32_t i = (uint32_t)support->touches.count; i-- > 0;) {
-        Touch *touch = &support->touches.items[i];
-        touch->piled = sim->movers[touch->pair.a].in_pile || sim->movers[touch->pair.b].in_pile;
-        if (is_inside(sim, touch->pair.a) && is_inside(sim, touch->pair.b)) {
-            Node *group = group_root(sim, touch_owner(sim, touch));
-            touch->next = group->first_touch;
-            group->first_touch = i;
-        }
-    }
     for (size_t i = 0; i < support->members.count && !sim->failed; i++) {
         Rank rank = support->members.items[i];
         const Node *group = &support->nodes[rank];
@@ -281,5 +283,6 @@ void piles_free(Piles *piles) {
     ARRAY_FREE(&piles->ranks);
     ARRAY_FREE(&piles->touches);
     ARRAY_FREE(&piles->anchored);
+    ARRAY_FREE(&piles->eventful);
     ARRAY_FREE(&piles->met);
 }

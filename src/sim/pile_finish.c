@@ -60,11 +60,6 @@ static void finish_spring(Sim *sim, const Touch *touch, const Spring *spring, bo
     link->clumped |= pressed || spring->gap < 0;
 }
 
-// Most springs have a link already and no hit to report, and those touch nothing of each other's.
-static bool is_routine(const Touch *touch) {
-    return touch->lasting && !touch->struck;
-}
-
 static void finish_routine_springs(Sim *sim, Share share, void *has_weight) {
     const Piles *piles = sim->piles;
     for (size_t i = share.first; i < share.end; i++) {
@@ -83,24 +78,42 @@ static bool is_still(const Sim *sim, Rank rank, const Bead *bead) {
 }
 
 // A pile sleeps when every body has been still for as long as it takes to fall half its width.
-static void watch_for_sleep(Sim *sim) {
-    const Piles *piles = sim->piles;
+static bool is_restless(const Sim *sim, Rank rank, const Bead *bead) {
+    Mover *mover = &sim->movers[rank];
+    bool still = is_still(sim, rank, bead);
+    mover->still_frames = still ? mover->still_frames + (mover->still_frames < UINT16_MAX) : 0;
+    double time = mover->still_frames * sim->dt;
+    return mover->still_frames < 2 ||
+           (mover->forced && mover->still_frames < UINT16_MAX &&
+            vec_length(acceleration_of(sim, rank)) * time * time < shape_least_width(mover->shape));
+}
+
+static void follow_bead(Sim *sim, Rank rank, const Bead *bead, uint32_t turn) {
+    Mover *mover = &sim->movers[rank];
+    // Under verlet, the second half of what was not spread is still to come.
+    double still_to_kick = (1 - sim->support->nodes[rank].push) * (sim->dt - kick_time(sim));
+    Vec velocity = vec_add_scaled(bead->end_velocity, acceleration_of(sim, rank), still_to_kick);
+    // A body that rattles is unloaded at the frame's end, but must not then take a whole kick.
+    Vec net = net_acceleration(sim, rank),
+        gained = vec_sub(bead->end_velocity, vec_sub(mover->velocity, first_kick(sim, rank)));
+    mover->held_up = vec_dot(vec_add_scaled(gained, acceleration_of(sim, rank), still_to_kick),
+                             net) < vec_dot(net, net) * sim->dt / 2;
+    mover->velocity = vec_divide(bead->travel, sim->dt);
+    begin_turn(sim, rank, turn)->lag = vec_sub(velocity, mover->velocity);
+    if (sim->net)
+        sim->net[rank] = vec_zero();
+}
+
+// No body has a turn before its pile is moved, so theirs are the next in order.
+static void finish_bodies(Sim *sim, Share share, void *restless_shares) {
     bool restless = false;
-    for (size_t i = piles->ranks.count; i < piles->springs.beads.count; i++)
-        restless |= !vec_is_zero(piles->springs.beads.items[i].velocity);
-    for (size_t i = 0; i < piles->ranks.count; i++) {
-        Rank rank = piles->ranks.items[i];
-        Mover *mover = &sim->movers[rank];
-        bool still = is_still(sim, rank, &piles->springs.beads.items[i]);
-        mover->still_frames = still ? mover->still_frames + (mover->still_frames < UINT16_MAX) : 0;
-        double time = mover->still_frames * sim->dt;
-        restless = restless || mover->still_frames < 2 ||
-                   (mover->forced && mover->still_frames < UINT16_MAX &&
-                    vec_length(acceleration_of(sim, rank)) * time * time <
-                        shape_least_width(mover->shape));
+    for (size_t i = share.first; i < share.end; i++) {
+        Rank rank = sim->piles->ranks.items[i];
+        const Bead *bead = &sim->piles->springs.beads.items[i];
+        restless |= is_restless(sim, rank, bead);
+        follow_bead(sim, rank, bead, sim->turn_count + (uint32_t)i);
     }
-    for (size_t i = 0; i < piles->ranks.count && !restless; i++)
-        sim->movers[piles->ranks.items[i]].drowsy = sim->someone_slept = true;
+    ((bool *)restless_shares)[share.number] = restless;
 }
 
 void pile_finish(Sim *sim) {
@@ -109,30 +122,18 @@ void pile_finish(Sim *sim) {
     for (size_t i = 0; i < piles->ranks.count && !has_weight; i++)
         has_weight = !vec_is_zero(acceleration_of(sim, piles->ranks.items[i]));
     share_loop(sim, piles->touches.count, finish_routine_springs, &has_weight);
-    for (size_t i = 0; i < piles->touches.count; i++) {
-        const Touch *touch = &sim->support->touches.items[piles->touches.items[i]];
-        if (!is_routine(touch))
-            finish_spring(sim, touch, &piles->springs.springs.items[i], has_weight);
+    for (size_t i = 0; i < piles->eventful.count; i++) {
+        uint32_t spring = piles->eventful.items[i];
+        finish_spring(sim, &sim->support->touches.items[piles->touches.items[spring]],
+                      &piles->springs.springs.items[spring], has_weight);
     }
-    watch_for_sleep(sim);
 
-    for (size_t i = 0; i < piles->ranks.count; i++) {
-        Rank rank = piles->ranks.items[i];
-        const Bead *bead = &piles->springs.beads.items[i];
-        // Under verlet, the second half of what was not spread is still to come.
-        double still_to_kick = (1 - sim->support->nodes[rank].push) * (sim->dt - kick_time(sim));
-        Vec velocity =
-            vec_add_scaled(bead->end_velocity, acceleration_of(sim, rank), still_to_kick);
-        // A body that rattles is unloaded at the frame's end, but must not then take a whole kick.
-        Vec net = net_acceleration(sim, rank),
-            gained = vec_sub(bead->end_velocity,
-                             vec_sub(sim->movers[rank].velocity, first_kick(sim, rank)));
-        sim->movers[rank].held_up =
-            vec_dot(vec_add_scaled(gained, acceleration_of(sim, rank), still_to_kick), net) <
-            vec_dot(net, net) * sim->dt / 2;
-        sim->movers[rank].velocity = vec_divide(bead->travel, sim->dt);
-        turn_of(sim, rank)->lag = vec_sub(velocity, sim->movers[rank].velocity);
-        if (sim->net)
-            sim->net[rank] = vec_zero();
-    }
+    bool restless_shares[MOST_SHARES], restless = false;
+    for (size_t i = share_loop(sim, piles->ranks.count, finish_bodies, restless_shares); i-- > 0;)
+        restless |= restless_shares[i];
+    sim->turn_count += (uint32_t)piles->ranks.count;
+    for (size_t i = piles->ranks.count; i < piles->springs.beads.count; i++)
+        restless |= !vec_is_zero(piles->springs.beads.items[i].velocity);
+    for (size_t i = 0; i < piles->ranks.count && !restless; i++)
+        sim->movers[piles->ranks.items[i]].drowsy = sim->someone_slept = true;
 }

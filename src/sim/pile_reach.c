@@ -5,11 +5,6 @@
 
 enum { MOST_HOPS = 16, BISECTIONS = 12 };
 
-static bool is_piled(Sim *sim, Rank rank) {
-    return is_dynamic(sim, rank) && sim->support->nodes[rank].search == sim->support->search &&
-           group_root(sim, rank)->in_pile;
-}
-
 static double push_of(Sim *sim, Rank rank) {
     return is_piled(sim, rank) ? node_of(sim, rank)->push : 0;
 }
@@ -129,12 +124,11 @@ static void reach_across(Sim *sim, Couple bodies, Reach *reach) {
 }
 
 // What touches a pile is in it, whether or not it bears any weight.
-static bool take_in_touching(Sim *sim, size_t count) {
+static bool take_in_touching(Sim *sim) {
     bool grew = false;
-    for (size_t i = 0; i < count; i++) {
-        const Touch *touch = &sim->support->touches.items[i];
-        const Pair *pair = &touch->pair;
-        if (touch->active || !is_dynamic(sim, pair->a) || !is_dynamic(sim, pair->b) ||
+    for (size_t i = 0; i < sim->support->idle.count; i++) {
+        const Pair *pair = &sim->support->touches.items[sim->support->idle.items[i]].pair;
+        if (!is_dynamic(sim, pair->a) || !is_dynamic(sim, pair->b) ||
             !(is_piled(sim, pair->a) || is_piled(sim, pair->b)) || !may_join(sim, pair))
             continue;
         grew |= group_root(sim, pair->a) != group_root(sim, pair->b);
@@ -161,7 +155,7 @@ static bool hop(Sim *sim, Reach *reach) {
         grew |= !is_piled(sim, met->items[i].a) || !is_piled(sim, met->items[i].b);
         join_groups(sim, met->items[i].a, met->items[i].b);
     }
-    return take_in_touching(sim, reach->old_touches) || grew;
+    return take_in_touching(sim) || grew;
 }
 
 void piles_reach(Sim *sim) {

@@ -3,7 +3,8 @@
 #include "sim/sensor.h"
 
 INLINE Motion motion_from(const Sim *sim, const Pair *pair, double from, int dimensions) {
-    Vec speeds = vec_max(vec_abs(sim->movers[pair->a].velocity), vec_abs(sim->movers[pair->b].velocity));
+    Vec speeds =
+        vec_max(vec_abs(sim->movers[pair->a].velocity), vec_abs(sim->movers[pair->b].velocity));
     return (Motion){vec_in(pair_velocity(sim, pair), dimensions), sim->dt - from,
                     SPEED_ROUNDING * highest_in(speeds, dimensions)};
 }
@@ -15,7 +16,8 @@ Meeting predicted_meeting(const Sim *sim, const Pair *pair) {
     return facing_sweep(&facing, &motion);
 }
 
-INLINE void queue_hit(Sim *sim, const Pair *pair, Vec normal, bool at_corner, double time, double closing, double slack) {
+INLINE void queue_hit(Sim *sim, const Pair *pair, Vec normal, bool at_corner, double time,
+                      double closing, double slack) {
     // One that has passed was looked at then, and was no hit.
     if (time < sim->now)
         return;
@@ -49,11 +51,13 @@ static double barrier_time(const Sim *sim, const Link *link, double *slack) {
 static void predict_barrier(Sim *sim, const Link *link) {
     double slack = 0, time = barrier_time(sim, link, &slack);
     if (time < INFINITY)
-        queue_hit(sim, &link->pair, link->normal, false, time, -vec_dot(pair_velocity(sim, &link->pair), link->normal), slack);
+        queue_hit(sim, &link->pair, link->normal, false, time,
+                  -vec_dot(pair_velocity(sim, &link->pair), link->normal), slack);
 }
 
-// Whether a meeting that sinks by no more than slack may be left for a later frame, because the pair will still be flush at the end
-// of this one. That covers a meeting at the frame's very end, and closing speeds that are rounding.
+// Whether a meeting that sinks by no more than slack may be left for a later frame, because the
+// pair will still be flush at the end of this one. That covers a meeting at the frame's very end,
+// and closing speeds that are rounding.
 static bool can_wait(const Facing *facing, const Meeting *meeting, double sinking, double floor) {
     double slack = facing_slack(facing);
     double skin = facing_skin(facing, meeting->normal);
@@ -78,7 +82,8 @@ static bool passes_one_way(const Sim *sim, const Pair *pair, const Facing *facin
 }
 
 // Most pairs are plain and have no link, and are compiled apart.
-INLINE void predict_meeting(Sim *sim, const Pair *pair, const Link *link, bool plain, int dimensions) {
+INLINE void predict_meeting(Sim *sim, const Pair *pair, const Link *link, bool plain,
+                            int dimensions) {
     double from = pair_course_start(sim, pair);
     Facing facing = plain ? plain_facing(sim, pair, from, dimensions) : facing_at(sim, pair, from);
     Motion motion = motion_from(sim, pair, from, dimensions);
@@ -89,11 +94,14 @@ INLINE void predict_meeting(Sim *sim, const Pair *pair, const Link *link, bool p
     if (meeting.kind == MEETING_GRAZE && !is_thin_mover(sim, pair->a) &&
         !is_thin_mover(sim, pair->b))
         return;
-    double closing = -dot_in(motion.velocity, meeting.normal, dimensions), sinking = closing * (sim->dt - time);
-    if ((sinking <= facing_slack(&facing) && can_wait(&facing, &meeting, sinking, link ? link->floor : 0)) ||
+    double closing = -dot_in(motion.velocity, meeting.normal, dimensions),
+           sinking = closing * (sim->dt - time);
+    if ((sinking <= facing_slack(&facing) &&
+         can_wait(&facing, &meeting, sinking, link ? link->floor : 0)) ||
         (!plain && passes_one_way(sim, pair, &facing, &meeting, link)))
         return;
-    queue_hit(sim, pair, meeting.normal, meeting.kind == MEETING_GRAZE || meeting.face_count > 0, time, closing, facing_slack(&facing));
+    queue_hit(sim, pair, meeting.normal, meeting.kind == MEETING_GRAZE || meeting.face_count > 0,
+              time, closing, facing_slack(&facing));
 }
 
 static void predict_hit(Sim *sim, const Pair *pair, void *unused) {

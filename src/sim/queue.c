@@ -60,7 +60,9 @@ static inline uint32_t take_slot(Queue *queue) {
         return (uint32_t)slot;
     }
     slot = queue->slots.count + (queue->slots.count == 0);
-    return slot < NONE && ARRAY_RESERVE(&queue->heap, slot) && ARRAY_RESIZE(&queue->slots, slot + 1) ? (uint32_t)slot : 0;
+    return slot < NONE && ARRAY_RESERVE(&queue->heap, slot) && ARRAY_RESIZE(&queue->slots, slot + 1)
+               ? (uint32_t)slot
+               : 0;
 }
 
 bool queue_push(Queue *queue, const Due *due) {
@@ -69,7 +71,8 @@ bool queue_push(Queue *queue, const Due *due) {
         return false;
     queue->pushes++;
     queue->slots.items[slot].due = *due;
-    int64_t bin = (int64_t)lesser(due->opens * queue->bins_per_time, (double)((int64_t)queue->bins.count - 1));
+    int64_t bin = (int64_t)lesser(due->opens * queue->bins_per_time,
+                                  (double)((int64_t)queue->bins.count - 1));
     if (bin < (int64_t)queue->bins_done) {
         add_to_heap(queue, slot);
     } else {

@@ -67,7 +67,8 @@ static bool set_up_body(Sim *sim, Rank rank) {
                                          vec_is_zero(traits->one_way) &&
                                          shape->kind != SHAPE_POLYLINE && !shape_is_point(shape),
                                 .wall = traits->wall,
-.fated = traits->on_contact || traits->other_on_contact};
+                                .dragged = traits->drag > 0,
+                                .fated = traits->on_contact || traits->other_on_contact};
     sim->movers[rank].ball = sim->movers[rank].plain && shape->kind == SHAPE_BALL;
     sim->current[rank] = sim->next[rank] = vec_add(body->position, form_center(body->form));
     if (sim->acceleration)

@@ -1,6 +1,7 @@
 // A frame, phase by phase.
 #include "sim/flight.h"
 #include "sim/journal.h"
+#include "sim/kick.h"
 #include "sim/life.h"
 #include "sim/rest.h"
 #include "sim/support.h"

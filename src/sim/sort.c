@@ -1,6 +1,6 @@
 #include "sim/sort.h"
 
-enum { DIGIT_BITS = 9, DIGITS = 1 << DIGIT_BITS, FEW = 48 };
+enum { MOST_DIGIT_BITS = 13, FEW = 48 };
 
 static void insertion_sort(Couples *couples) {
     Couple *items = couples->items;
@@ -15,8 +15,23 @@ static void insertion_sort(Couples *couples) {
     }
 }
 
-static inline size_t digit_of(Couple couple, int rank_bits, int shift) {
-    return ((uint64_t)couple.a << rank_bits | couple.b) >> shift & (DIGITS - 1);
+static int bits_in(uint64_t number) {
+    return number ? 64 - __builtin_clzll(number) : 0;
+}
+
+// A stable counting sort, by some bits of one of the two ranks.
+static void sort_by_digit(const Couples *from, Couple *to, bool by_a, int shift, int bits) {
+    uint32_t ends[1 << MOST_DIGIT_BITS], digits = 1U << bits;
+    const Couple *couple, *end = from->items + from->count;
+    memset(ends, 0, digits * sizeof *ends);
+    for (couple = from->items; couple < end; couple++)
+        ends[(by_a ? couple->a : couple->b) >> shift & (digits - 1)]++;
+    for (uint32_t digit = 0, before = 0; digit < digits; digit++) {
+        before += ends[digit];
+        ends[digit] = before - ends[digit];
+    }
+    for (couple = from->items; couple < end; couple++)
+        to[ends[(by_a ? couple->a : couple->b) >> shift & (digits - 1)]++] = *couple;
 }
 
 bool sort_couples(Couples *couples, Couples *spare) {
@@ -24,23 +39,18 @@ bool sort_couples(Couples *couples, Couples *spare) {
         insertion_sort(couples);
         return true;
     }
-    if (!ARRAY_RESIZE(spare, couples->count))
+    if (couples->count > UINT32_MAX || !ARRAY_RESIZE(spare, couples->count))
         return false;
     uint64_t all_bits = 0;
     for (size_t i = 0; i < couples->count; i++)
         all_bits |= couples->items[i].a | couples->items[i].b;
-    int rank_bits = 0;
-    while (all_bits >> rank_bits)
-        rank_bits++;
-
-    for (int shift = 0; shift < 2 * rank_bits; shift += DIGIT_BITS) {
-        size_t ends[DIGITS + 1] = {0};
-        for (size_t i = 0; i < couples->count; i++)
-            ends[digit_of(couples->items[i], rank_bits, shift) + 1]++;
-        for (size_t digit = 1; digit < DIGITS; digit++)
-            ends[digit] += ends[digit - 1];
-        for (size_t i = 0; i < couples->count; i++)
-            spare->items[ends[digit_of(couples->items[i], rank_bits, shift)]++] = couples->items[i];
+    // As few passes as there can be with no more digits than couples.
+    int rank_bits = bits_in(all_bits), widest = bits_in(couples->count);
+    widest = widest < MOST_DIGIT_BITS ? widest : MOST_DIGIT_BITS;
+    int passes = (rank_bits + widest - 1) / widest;
+    for (int pass = 0; pass < 2 * passes; pass++) {
+        int bits = (rank_bits + passes - 1) / passes;
+        sort_by_digit(couples, spare->items, pass >= passes, pass % passes * bits, bits);
         Couples sorted = *spare;
         *spare = *couples;
         *couples = sorted;

@@ -26,6 +26,7 @@ typedef struct {
     bool awake : 1;  // else it stands still and costs nothing
     bool listed : 1; // in `Sim.awake`, which drops sleepers only between frames
     bool forced : 1; // by acceleration or drag
+    bool dragged : 1;
     bool in_pile : 1;
     bool needs_leg : 1; // its filed path stops short of the horizon, or is no longer its own
     bool unswept : 1;   // its new course has no predictions yet
@@ -33,7 +34,7 @@ typedef struct {
     bool drowsy : 1;    // it will sleep when the frame ends, unless its group is disturbed
     bool plain : 1;     // convex, solid from all sides to every layer, and no wall
     bool wall : 1;
-    bool fated : 1; // it stops or removes what it touches, or is stopped or removed
+    bool fated : 1;    // it stops or removes what it touches, or is stopped or removed
     bool ball : 1;     // a plain one
     unsigned tree : 2; // a TreeKind
 } Mover;
@@ -144,18 +145,20 @@ static inline Turn *turn_if_any(const Sim *sim, Rank rank) {
     return turn == NONE ? NULL : &sim->turns[turn];
 }
 
-// There is room for every body's, so this cannot fail and they never move.
-INLINE Turn *turn_of(Sim *sim, Rank rank) {
+INLINE Turn *begin_turn(Sim *sim, Rank rank, uint32_t index) {
     static const Turn FRESH = {.last_hit = -INFINITY, .zone = NONE, .first_hit = NONE};
-    Mover *mover = &sim->movers[rank];
-    if (mover->turn != NONE)
-        return &sim->turns[mover->turn];
-    Turn *turn = &sim->turns[mover->turn = sim->turn_count++];
+    Turn *turn = &sim->turns[sim->movers[rank].turn = index];
     *turn = FRESH;
     turn->rank = rank;
     turn->origin = sim->current[rank];
-    turn->arrival = mover->velocity;
+    turn->arrival = sim->movers[rank].velocity;
     return turn;
+}
+
+// There is room for every body's, so this cannot fail and they never move.
+INLINE Turn *turn_of(Sim *sim, Rank rank) {
+    uint32_t turn = sim->movers[rank].turn;
+    return turn != NONE ? &sim->turns[turn] : begin_turn(sim, rank, sim->turn_count++);
 }
 
 static inline double course_start(const Sim *sim, Rank rank) {

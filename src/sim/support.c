@@ -13,30 +13,6 @@ enum {
     FRESH_GROUP = 2
 };
 
-bool kick_bodies(Sim *sim, size_t first, bool after_move) {
-    bool any = false;
-    for (size_t i = first; sim->net && i < sim->awake.count; i++) {
-        Rank rank = sim->awake.items[i];
-        Mover *mover = &sim->movers[rank];
-        if (!mover->forced || !mover->present || (after_move && mover->in_pile))
-            continue;
-        any = true;
-        Vec acceleration = acceleration_of(sim, rank);
-        Vec kicked = mover->velocity =
-            vec_add_scaled(mover->velocity, acceleration, kick_time(sim));
-        if (after_move)
-            continue;
-        sim->net[rank] = acceleration;
-        double drag = traits_of(sim, rank)->drag;
-        if (drag > 0) {
-            mover->velocity = vec_divide(kicked, 1 + drag * sim->dt);
-            sim->net[rank] =
-                vec_add_scaled(acceleration, vec_sub(mover->velocity, kicked), 1 / sim->dt);
-        }
-    }
-    return any;
-}
-
 static bool falls_short(const Sim *sim, const Touch *touch) {
     double parting = vec_dot(pair_velocity(sim, &touch->pair), touch->normal);
     return parting < touch->target - 0x1p-10 * touch->slack / sim->dt;
@@ -44,9 +20,9 @@ static bool falls_short(const Sim *sim, const Touch *touch) {
 
 static void activate(Sim *sim, Touch *touch) {
     touch->active = true;
-    if (is_dynamic(sim, touch->pair.a) && is_dynamic(sim, touch->pair.b))
-        join_groups(sim, touch->pair.a, touch->pair.b);
-    Node *group = group_root(sim, touch_owner(sim, touch));
+    Node *group = is_dynamic(sim, touch->pair.a) && is_dynamic(sim, touch->pair.b)
+                      ? join_groups(sim, touch->pair.a, touch->pair.b)
+                      : group_root(sim, touch_owner(sim, touch));
     group->unsolved = group->unsolved || falls_short(sim, touch);
     group->lasting |= touch->lasting;
 }
@@ -55,9 +31,12 @@ static void activate(Sim *sim, Touch *touch) {
 static bool form_groups(Sim *sim) {
     Support *support = sim->support;
     find_touches(sim);
-    for (size_t i = 0; i < support->touches.count; i++)
+    support->idle.count = 0;
+    for (uint32_t i = 0; i < support->touches.count; i++)
         if (support->touches.items[i].active)
             activate(sim, &support->touches.items[i]);
+        else
+            allocated(sim, ARRAY_PUSH(&support->idle, i));
     bool any_pile = false;
     for (size_t i = 0; i < support->members.count && !support->after_move; i++) {
         Node *node = &support->nodes[support->members.items[i]];
@@ -65,6 +44,26 @@ static bool form_groups(Sim *sim) {
         any_pile |= node->in_pile;
     }
     return any_pile;
+}
+
+// A touch within a pile goes on its group's list, and one that has nothing to do with any is left
+// to an exact solve. Going backwards leaves a group's list in order, and `exact` in reverse.
+static void deal_touches(Sim *sim, bool any_pile) {
+    Support *support = sim->support;
+    support->exact.count = 0;
+    for (uint32_t i = (uint32_t)support->touches.count; i-- > 0;) {
+        Touch *touch = &support->touches.items[i];
+        const Mover *a = &sim->movers[touch->pair.a], *b = &sim->movers[touch->pair.b];
+        if (!any_pile || !(a->in_pile || b->in_pile)) {
+            if (!touch->struck && !touch->near)
+                allocated(sim, ARRAY_PUSH(&support->exact, i));
+        } else if ((a->in_pile || a->type != BODY_DYNAMIC) &&
+                   (b->in_pile || b->type != BODY_DYNAMIC)) {
+            Node *group = group_root(sim, touch_owner(sim, touch));
+            touch->next = group->first_touch;
+            group->first_touch = i;
+        }
+    }
 }
 
 static void add_constraints(Sim *sim, const Node *group, bool eases) {
@@ -114,20 +113,16 @@ static void solve_group(Sim *sim, Node *group) {
     group->unsolved = false;
 }
 
-static bool is_exact(const Touch *touch) {
-    return !touch->struck && !touch->near && !touch->piled;
-}
-
 static void solve_groups(Sim *sim) {
     Support *support = sim->support;
     for (size_t i = 0; i < support->members.count; i++)
         support->nodes[support->members.items[i]].first_touch = NONE;
-    for (uint32_t i = (uint32_t)support->touches.count; i-- > 0;) {
-        Touch *touch = &support->touches.items[i];
-        if (touch->active && is_exact(touch)) {
+    for (size_t i = 0; i < support->exact.count; i++) {
+        Touch *touch = &support->touches.items[support->exact.items[i]];
+        if (touch->active) {
             Node *group = group_root(sim, touch_owner(sim, touch));
             touch->next = group->first_touch;
-            group->first_touch = i;
+            group->first_touch = support->exact.items[i];
         }
     }
     for (size_t i = 0; i < support->members.count && !sim->failed; i++) {
@@ -139,9 +134,9 @@ static void solve_groups(Sim *sim) {
 
 static bool activate_pushed(Sim *sim) {
     bool any = false;
-    for (size_t i = 0; i < sim->support->touches.count; i++) {
-        Touch *touch = &sim->support->touches.items[i];
-        if (!touch->active && is_exact(touch) && falls_short(sim, touch)) {
+    for (size_t i = sim->support->exact.count; i-- > 0;) {
+        Touch *touch = &sim->support->touches.items[sim->support->exact.items[i]];
+        if (!touch->active && falls_short(sim, touch)) {
             activate(sim, touch);
             any = true;
         }
@@ -177,9 +172,9 @@ static bool is_still(const Sim *sim, Rank rank) {
 
 static void finish_groups(Sim *sim) {
     Support *support = sim->support;
-    for (size_t i = 0; i < support->touches.count; i++) {
-        const Touch *touch = &support->touches.items[i];
-        if (!touch->active || !is_exact(touch))
+    for (size_t i = support->exact.count; i-- > 0;) {
+        const Touch *touch = &support->touches.items[support->exact.items[i]];
+        if (!touch->active)
             continue;
         remember_load(sim, touch);
         if (!is_still(sim, touch->pair.a) || !is_still(sim, touch->pair.b))
@@ -224,9 +219,12 @@ void support_bodies(Sim *sim, bool after_move) {
         form_groups(sim);
     }
     if (!after_move && !sim->failed) {
-        piles_move(sim, any_pile);
+        piles_form(sim, any_pile);
         sim->has_piles = any_pile;
     }
+    deal_touches(sim, any_pile);
+    if (any_pile)
+        piles_move(sim);
     for (int round = 0; round < MOST_ROUNDS && !sim->failed; round++) {
         solve_groups(sim);
         if (!activate_pushed(sim))
@@ -248,6 +246,8 @@ void support_free(Support *support) {
     free(support->nodes);
     ARRAY_FREE(&support->members);
     ARRAY_FREE(&support->touches);
+    ARRAY_FREE(&support->idle);
+    ARRAY_FREE(&support->exact);
     ARRAY_FREE(&support->apart);
     ARRAY_FREE(&support->spare);
 }

@@ -7,8 +7,7 @@
 void update_forced(Sim *sim, Rank rank) {
     Mover *mover = &sim->movers[rank];
     mover->forced = sim->acceleration && mover->type != BODY_STATIC;
-    mover->forced = mover->forced &&
-                    (traits_of(sim, rank)->drag > 0 || !vec_is_zero(acceleration_of(sim, rank)));
+    mover->forced = mover->forced && (mover->dragged || !vec_is_zero(acceleration_of(sim, rank)));
     if (sim->net)
         sim->net[rank] = vec_zero();
 }

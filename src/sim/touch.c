@@ -1,53 +1,14 @@
 #include "sim/touch.h"
 
 #include "sim/forecast.h"
+#include "sim/kick.h"
 #include "sim/life.h"
 #include "sim/paths.h"
 #include "sim/rest.h"
 #include "sim/sort.h"
-#include "sim/support.h"
 
 // Sleepers that are still unwoken after this many searches are woken by the hits that follow.
 enum { MOST_SEARCHES = 8 };
-
-Node *node_of(Sim *sim, Rank rank) {
-    Support *support = sim->support;
-    Node *node = &support->nodes[rank];
-    if (node->search != support->search) {
-        *node = (Node){.search = support->search,
-                       .parent = rank,
-                       .count = 1,
-                       .first_touch = NONE,
-                       .bead = NONE,
-                       .demand = node->demand,
-                       .kicked = sim->movers[rank].velocity};
-        allocated(sim, ARRAY_PUSH(&support->members, rank));
-    }
-    return node;
-}
-
-Node *group_root(Sim *sim, Rank rank) {
-    Node *nodes = sim->support->nodes;
-    for (node_of(sim, rank); nodes[rank].parent != rank; rank = nodes[rank].parent)
-        nodes[rank].parent = nodes[nodes[rank].parent].parent;
-    return &nodes[rank];
-}
-
-void join_groups(Sim *sim, Rank a, Rank b) {
-    Node *keeper = group_root(sim, a), *joiner = group_root(sim, b);
-    if (keeper == joiner)
-        return;
-    if (keeper->count < joiner->count) {
-        Node *larger = joiner;
-        joiner = keeper;
-        keeper = larger;
-    }
-    joiner->parent = keeper->parent;
-    keeper->count += joiner->count;
-    keeper->unsolved |= joiner->unsolved;
-    keeper->lasting |= joiner->lasting;
-    keeper->in_pile |= joiner->in_pile;
-}
 
 static Vec kick_of(const Sim *sim, Rank rank) {
     return sim->support->after_move ? vec_scale(acceleration_of(sim, rank), sim->dt / 2)

@@ -9,18 +9,17 @@
 typedef struct {
     Pair pair;
     uint32_t link;
-    uint32_t next; // in its group
-    Vec normal;
-    double gap; // above the floor and the skin
-    double slack;
-    double target; // the least speed at which the pair must part after the kick
-    double impulse;
-    Vec grip;
+    uint32_t next;    // in its group
     bool lasting : 1; // it was resting, or clumped
     bool struck : 1;  // already closing fast enough to bounce, which is left to the hit
     bool active : 1;  // one of its group's constraints
-    bool piled : 1;   // one of a pile's springs, or next to one
     bool near : 1;    // not touching, but a pile might bring it to
+    double target;    // the least speed at which the pair must part after the kick
+    Vec normal;
+    double gap; // above the floor and the skin
+    double slack;
+    double impulse;
+    Vec grip;
 } Touch;
 
 // A dynamic body that has a touch. Only a root's `count` and touches are its group's.
@@ -55,6 +54,8 @@ typedef struct Support {
     Finds finds[MOST_SHARES];
     const Couples *candidates; // of the search; null if bodies have woken since
     Touches touches;
+    Indices idle;         // the touches that were not active at first
+    Indices exact;        // those that are left to an exact solve
     Couples apart, spare; // solid pairs that came close without touching
 } Support;
 
@@ -63,11 +64,6 @@ void find_touches(Sim *sim);
 
 // Describes a pair whose gap is known.
 Touch touch_of(const Sim *sim, const Pair *pair, const Facing *facing, const Link *link, Gap gap);
-
-// Makes a group of one, for a body that is not yet in any.
-Node *node_of(Sim *sim, Rank rank);
-Node *group_root(Sim *sim, Rank rank);
-void join_groups(Sim *sim, Rank a, Rank b);
 
 // The pair's dynamic body, or the first of two.
 static inline Rank touch_owner(const Sim *sim, const Touch *touch) {

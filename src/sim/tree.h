@@ -25,8 +25,8 @@ typedef struct {
     double *rows;
     uint32_t *scratch; // for a search
     size_t detours;    // the nodes that the last search visited, and that are not above its hint
-    Indices names; // by entry; NONE once it is removed
-    size_t count;  // of those that are not
+    Indices names;     // by entry; NONE once it is removed
+    size_t count;      // of those that are not
 } Tree;
 
 Tree tree_make(int dimensions, bool portable);
@@ -81,7 +81,8 @@ static inline size_t tree_level_size(const Tree *tree, int level, size_t entries
     return entries ? ((entries - 1) >> 3 * (tree->leaf_level + 1 - level)) + 1 : 0;
 }
 
-// A search lists the leaves, the other nodes, and each entry up to twice, with a node's width to spare.
+// A search lists the leaves, the other nodes, and each entry up to twice, with a node's width to
+// spare.
 static inline size_t tree_node_room(const Tree *tree) {
     return tree->capacity / TREE_WIDTH + (size_t)2 * TREE_WIDTH;
 }

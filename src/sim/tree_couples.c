@@ -48,7 +48,8 @@ static bool descend(const Tree *tree, int level, const Front *parents, Range cou
     *tasks = (Front){tasks->nodes, tasks->probes};
     haul->visits += couples.end - couples.first + tasks->nodes.count;
     return tree_advance(tree, tree, tasks, 0, tasks->nodes.count, &haul->found) &&
-           tree_pair_siblings(tree, parent_after(level, slots.first), parent_after(level, slots.end), &haul->found);
+           tree_pair_siblings(tree, parent_after(level, slots.first),
+                              parent_after(level, slots.end), &haul->found);
 }
 
 bool tree_couple_leaves(const Tree *tree, Front *leaves, Haul *haul) {

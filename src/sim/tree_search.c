@@ -79,7 +79,8 @@ INLINE size_t find_leaves(Tree *shared, const Probe *probe, uint32_t hint, Machi
         lists[node_end++] = 0;
     } else {
         uint32_t node = tree_parent(tree_parent(tree.first_entry + hint));
-        leaf_end = machine.list(test_node(tree.rows, node, probe, machine), TREE_WIDTH * node + 1, lists);
+        leaf_end =
+            machine.list(test_node(tree.rows, node, probe, machine), TREE_WIDTH * node + 1, lists);
         while (node > 0) {
             unsigned others = ~(1U << (node - 1) % TREE_WIDTH);
             node = tree_parent(node);
@@ -101,11 +102,13 @@ INLINE size_t find_leaves(Tree *shared, const Probe *probe, uint32_t hint, Machi
 
 INLINE bool search_for(Tree *tree, const Query *query, int boxes, uint32_t hint, Couples *found,
                        Machine machine) {
-    Probe around = probe_for(boxes == 1 ? query->boxes[0] : aabb_union(query->boxes[0], query->boxes[1]));
+    Probe around =
+        probe_for(boxes == 1 ? query->boxes[0] : aabb_union(query->boxes[0], query->boxes[1]));
     size_t leaf_count = find_leaves(tree, &around, hint, machine), count = 0;
     const Probe probes[2] = {probe_for(query->boxes[0]), probe_for(query->boxes[boxes - 1])};
     const double *rows = tree->rows;
-    const uint32_t *leaves = tree->scratch, *names = tree->names.items, first_entry = tree->first_entry;
+    const uint32_t *leaves = tree->scratch, *names = tree->names.items,
+                   first_entry = tree->first_entry;
     // The top bit of each tells which box found it.
     uint32_t *entries = tree->scratch + 2 * tree_node_room(tree);
     for (size_t i = 0; i < leaf_count; i++) {
@@ -119,11 +122,13 @@ INLINE bool search_for(Tree *tree, const Query *query, int boxes, uint32_t hint,
     if (!ARRAY_RESIZE(found, before + count))
         return false;
     for (size_t i = 0; i < count; i++)
-        found->items[before + i] = (Couple){query->names[entries[i] >> 31], names[entries[i] & INT32_MAX]};
+        found->items[before + i] =
+            (Couple){query->names[entries[i] >> 31], names[entries[i] & INT32_MAX]};
     return true;
 }
 
-INLINE bool search_as(Tree *tree, const Query *query, uint32_t hint, Couples *found, Machine machine) {
+INLINE bool search_as(Tree *tree, const Query *query, uint32_t hint, Couples *found,
+                      Machine machine) {
     return query->count == 1 ? search_for(tree, query, 1, hint, found, machine)
                              : search_for(tree, query, 2, hint, found, machine);
 }
@@ -158,14 +163,16 @@ INLINE void advance_as(const Tree *tree, const Tree *shared_probed, const Front 
     next->probes.count = next->nodes.count = count;
 }
 
-INLINE void pair_siblings_as(const Tree *tree, uint32_t first, uint32_t end, Front *next, Machine machine) {
+INLINE void pair_siblings_as(const Tree *tree, uint32_t first, uint32_t end, Front *next,
+                             Machine machine) {
     const double *rows = tree->rows;
     const Front to = *next;
     size_t count = to.nodes.count;
     for (uint32_t node = first; node < end; node++) {
 #pragma GCC unroll 7
         for (uint32_t lane = 0; lane < TREE_WIDTH - 1; lane++) {
-            Probe probe = probe_at(rows + node * tree_node_numbers(machine.dimensions) + lane, machine.dimensions);
+            Probe probe = probe_at(rows + node * tree_node_numbers(machine.dimensions) + lane,
+                                   machine.dimensions);
             unsigned later = test_node(rows, node, &probe, machine) & ~1U << lane;
             count = extend(&to, count, TREE_WIDTH * node + 1 + lane, node, later, machine);
         }
@@ -173,8 +180,8 @@ INLINE void pair_siblings_as(const Tree *tree, uint32_t first, uint32_t end, Fro
     next->probes.count = next->nodes.count = count;
 }
 
-#define ON_MACHINE(operations, function, tree, ...) \
-    ((tree)->dimensions == 2 ? function(tree, __VA_ARGS__, (Machine){2, operations}) \
+#define ON_MACHINE(operations, function, tree, ...)                                                \
+    ((tree)->dimensions == 2 ? function(tree, __VA_ARGS__, (Machine){2, operations})               \
                              : function(tree, __VA_ARGS__, (Machine){3, operations}))
 
 #ifdef __x86_64__
@@ -223,12 +230,14 @@ AVX2 static void advance_with_avx2(const Tree *tree, const Tree *probed, const F
     ON_MACHINE(WITH_AVX2, advance_as, tree, probed, front, first, end, next);
 }
 
-AVX2 static void pair_siblings_with_avx2(const Tree *tree, uint32_t first, uint32_t end, Front *next) {
+AVX2 static void pair_siblings_with_avx2(const Tree *tree, uint32_t first, uint32_t end,
+                                         Front *next) {
     ON_MACHINE(WITH_AVX2, pair_siblings_as, tree, first, end, next);
 }
 
-#define AT_BEST(task, tree, ...) \
-    ((tree)->uses_avx2 ? task##_with_avx2(tree, __VA_ARGS__) : ON_MACHINE(PORTABLY, task##_as, tree, __VA_ARGS__))
+#define AT_BEST(task, tree, ...)                                                                   \
+    ((tree)->uses_avx2 ? task##_with_avx2(tree, __VA_ARGS__)                                       \
+                       : ON_MACHINE(PORTABLY, task##_as, tree, __VA_ARGS__))
 #else
 #define AT_BEST(task, tree, ...) ON_MACHINE(PORTABLY, task##_as, tree, __VA_ARGS__)
 #endif

@@ -25,25 +25,35 @@ static Pair draw_pair(Scene *scene, int bodies) {
     return pair;
 }
 
-START_TEST(the_queue_gives_the_earliest_and_breaks_every_tie) {
-    Scene *scene = scene_begin(_i);
-    Queue queue = {0};
+static void fill_and_drain(Scene *scene, Queue *queue, int times) {
     ARRAY(Due) waiting = {0};
     for (int step = 0; step < 400 || waiting.count > 0; step++) {
-        if (step < 400 && (waiting.count == 0 || draw_chance(scene, 0.7))) {
+        if (step < 400 && (waiting.count == 0 || step < 100 || draw_chance(scene, 0.7))) {
             Due due = {.pair = draw_pair(scene, 4)};
-            due.opens = draw_below(scene, 5);
+            due.opens = draw_below(scene, times);
             due.kind = (DueKind)draw_below(scene, 4);
-            ck_assert(queue_push(&queue, &due) && ARRAY_PUSH(&waiting, due));
+            ck_assert(queue_push(queue, &due) && ARRAY_PUSH(&waiting, due));
             continue;
         }
         ARRAY_SORT(&waiting, by_turn);
-        ck_assert_int_eq(by_turn(queue_pop(&queue), waiting.items), 0);
+        ck_assert_int_eq(by_turn(queue_first(queue), waiting.items), 0);
+        ck_assert_int_eq(by_turn(queue_pop(queue), waiting.items), 0);
         waiting.items[0] = waiting.items[--waiting.count];
     }
-    ck_assert_ptr_null(queue_first(&queue));
-    queue_free(&queue);
+    ck_assert_ptr_null(queue_first(queue));
     ARRAY_FREE(&waiting);
+}
+
+// At first there is one bin. Then there are many, and some times lie beyond the last.
+START_TEST(the_queue_gives_the_earliest_and_breaks_every_tie) {
+    Scene *scene = scene_begin(_i);
+    Queue queue = {0};
+    int times = _i % 2 ? 5 : 1000;
+    for (int round = 0; round < 3; round++) {
+        fill_and_drain(scene, &queue, times);
+        ck_assert(queue_reset(&queue, times / (1.0 + round)));
+    }
+    queue_free(&queue);
 }
 
 static int by_a_then_b(const void *first, const void *second) {
@@ -52,7 +62,7 @@ static int by_a_then_b(const void *first, const void *second) {
 }
 
 START_TEST(couples_sort_as_the_library_sorts_them) {
-    static const int counts[] = {1, 20, 49, 1500}, limits[] = {1, 7, 600, 10000000};
+    static const int counts[] = {1, 49, 1500, 20000}, limits[] = {1, 7, 600, 10000000};
     Scene *scene = scene_begin(_i);
     Couples couples = {0}, expected = {0}, spare = {0};
     for (int i = 0; i < counts[_i % 4]; i++) {

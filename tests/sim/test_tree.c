@@ -76,20 +76,22 @@ START_TEST(a_search_finds_every_box_from_any_hint) {
     static Stock stock;
     Scene *scene = scene_begin(_i);
     fill(scene, _i, &stock);
-    Indices found = {0};
-    ck_assert(ARRAY_RESERVE(&found, tree_search_room(&stock.tree)));
+    Couples found = {0};
     for (int search = 0; search < 60; search++) {
-        Aabb sought = search ? draw_box(scene, search % LAYOUTS)
-                             : aabb_around(vec_zero(), vec(1e300, 1e300, 1e300));
-        int times[MOST] = {0};
+        Query query = {
+            1 + search % 2, {0, 1}, {draw_box(scene, search % LAYOUTS), draw_box(scene, 0)}};
+        if (search < 2)
+            query.boxes[0] = query.boxes[1] = aabb_around(vec_zero(), vec(1e300, 1e300, 1e300));
+        uint32_t hint = search % 3 ? (uint32_t)draw_below(scene, (int)stock.tree.capacity) : NONE;
+        int times[2][MOST] = {0};
         found.count = 0;
-        tree_search(&stock.tree, &sought, (uint32_t)draw_below(scene, (int)stock.tree.capacity),
-                    &found);
+        ck_assert(tree_search(&stock.tree, &query, hint, &found));
         for (size_t i = 0; i < found.count; i++)
-            times[found.items[i]]++;
-        for (uint32_t name = 0; name < stock.names; name++)
-            assert_found(&sought, &stock.boxes[name], scene->dimensions, stock.present[name],
-                         times[name]);
+            times[found.items[i].a][found.items[i].b]++;
+        for (int box = 0; box < 2; box++)
+            for (uint32_t name = 0; name < stock.names; name++)
+                assert_found(&query.boxes[box], &stock.boxes[name], scene->dimensions,
+                             box < query.count && stock.present[name], times[box][name]);
     }
     ARRAY_FREE(&found);
     tree_free(&stock.tree);
