@@ -1,8 +1,7 @@
 #include "sim/forecast.h"
 
 #include "sim/chance.h"
-#include "sim/life.h"
-#include "sim/paths.h"
+#include "sim/legs.h"
 #include "sim/predict.h"
 
 // Of the frames that a course lasts on average. To look further is mostly in vain.
@@ -172,6 +171,9 @@ static const Couples *sweep_all(Sim *sim) {
         sim->forecast->last_frame = sim->frame;
         sim->forecast->span = 1;
     }
+    // A longer span might be too crowded, and have to be swept twice.
+    if (couples->count > CROWDED_LEG / 2 * sim->awake.count)
+        sim->forecast->span /= 2;
     list_unswept(sim, false);
     for (size_t i = 0; i < sim->unswept.count; i++)
         paths_await_leg(sim, sim->unswept.items[i]);
