@@ -1,130 +1,15 @@
 #include "sim/forecast.h"
 
-#include "sim/chance.h"
+#include "sim/calendar.h"
 #include "sim/legs.h"
-#include "sim/predict.h"
 
 // Of the frames that a course lasts on average. To look further is mostly in vain.
 #define SPAN_SHARE 0.7
 
-enum { PREFETCH_DISTANCE = 8 };
-
-static uint32_t stamps_of(const Sim *sim, Couple bodies) {
-    return sim->movers[bodies.a].stamp + sim->movers[bodies.b].stamp;
-}
-
-static int64_t frames_left(const Sim *sim) {
-    return sim->forecast->last_frame - sim->frame;
-}
-
-// A couple that may meet in this frame is asked again in the next, until it has parted.
-INLINE void see_to(Sim *sim, Couple bodies, double wait) {
-    const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
-    if (!(a->awake | b->awake) || (a->unswept | b->unswept))
-        return;
-    int64_t frames = (int64_t)((sim->now + greater(wait, 0)) / sim->dt);
-    if (frames == 0) {
-        predict(sim, bodies);
-        frames = 1;
-    }
-    // A new leg finds its couples afresh.
-    int64_t left_then = frames_left(sim) - frames;
-    if (left_then >= 0 && !(a->needs_leg | b->needs_leg))
-        allocated(sim, ARRAY_PUSH(&sim->forecast->calendar[left_then],
-                                  (Reminder){bodies, stamps_of(sim, bodies)}));
-}
-
-static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end, Couple but) {
-    for (; prospect < end; prospect++) {
-        Couple bodies = couple_of(prospect->bodies.a, prospect->bodies.b);
-        if (bodies.a != but.a || bodies.b != but.b)
-            see_to(sim, bodies, prospect->wait);
-    }
-}
-
-// Most couples come to nothing. Returns the end of the prospects, of which there may be as many.
-INLINE Prospect *weigh(const Sim *restrict sim, const Couple *couples, size_t count,
-                       Prospect *restrict end, int dimensions) {
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count)
-            prefetch_chance(sim, couples[i + PREFETCH_DISTANCE]);
-        Chance chance = first_chance(sim, couples[i], dimensions);
-        *end = (Prospect){couples[i], chance.wait};
-        end += chance.exists & !(chance.wait > sim->horizon - sim->now);
-    }
-    return end;
-}
-
-void forecast_parting(Sim *sim, Couple parting) {
-    if (sim->unswept.count == 0)
-        return;
-    Forecast *forecast = sim->forecast;
-    forecast->sweeps += (int64_t)sim->unswept.count;
-    const Couples *couples = paths_sweep_unswept(sim, parting);
-    if (couples->count == 0 || !allocated(sim, ARRAY_RESERVE(&forecast->prospects, couples->count)))
-        return;
-    Prospect *first = forecast->prospects.items;
-    see_to_all(sim, first,
-               IN_SPACE(sim->dimensions, weigh, sim, couples->items, couples->count, first),
-               parting);
-}
-
-void forecast_unswept(Sim *sim) {
-    forecast_parting(sim, NO_COUPLE);
-}
-
-typedef struct {
-    const Couple *couples;
-    Share kept[MOST_SHARES];
-} Sieve;
-
-static void sift(Sim *sim, Share share, void *context) {
-    Sieve *sieve = context;
-    Prospect *all = sim->forecast->prospects.items, *kept = all + share.first,
-             *end = IN_SPACE(sim->dimensions, weigh, sim, sieve->couples + share.first,
-                             share.end - share.first, kept);
-    if (sim->has_piles) {
-        for (const Prospect *prospect = kept; prospect < end; prospect++)
-            if (!stays_above_barrier(sim, prospect->bodies))
-                *kept++ = *prospect;
-        end = kept;
-    }
-    share.end = (size_t)(end - all);
-    sieve->kept[share.number] = share;
-}
-
-static void consider_all(Sim *sim, const Couples *couples) {
-    if (couples->count == 0 ||
-        !allocated(sim, ARRAY_RESERVE(&sim->forecast->prospects, couples->count)))
-        return;
-    Sieve sieve;
-    sieve.couples = couples->items;
-    size_t shares = share_loop(sim, couples->count, sift, &sieve);
-    for (const Share *kept = sieve.kept; kept < sieve.kept + shares; kept++)
-        see_to_all(sim, sim->forecast->prospects.items + kept->first,
-                   sim->forecast->prospects.items + kept->end, NO_COUPLE);
-}
-
-// The couples that were put down for this frame, and whose courses have held.
-static const Couples *recall(Sim *sim) {
-    Forecast *forecast = sim->forecast;
-    const Reminder *reminders = forecast->calendar[frames_left(sim)].items;
-    size_t count = forecast->calendar[frames_left(sim)].count;
-    Couples *current = &forecast->recalled;
-    if (!allocated(sim, ARRAY_RESERVE(current, count)))
-        count = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        current->items[kept] = reminders[i].bodies;
-        kept += reminders[i].stamps == stamps_of(sim, reminders[i].bodies);
-    }
-    current->count = kept;
-    return current;
-}
-
 // Writes the next table. Returns whether any body needs a new leg.
 INLINE bool advance(const Sim *shared, int dimensions) {
     typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
+    // A copy, which the stores below cannot be taken to change.
     const Sim sim = *shared;
     bool any = false;
 #pragma GCC unroll 2
@@ -151,7 +36,7 @@ static void list_unswept(Sim *sim, bool all) {
     sim->unswept.count = count;
 }
 
-// The last span shows how long courses last. Its successor is at most twice as long.
+// The last span shows how long courses last.
 static void plan_span(Sim *sim) {
     Forecast *forecast = sim->forecast;
     double lasting =
@@ -160,15 +45,13 @@ static void plan_span(Sim *sim) {
                             sim->options.no_shortcuts ? 1 : LONGEST_SPAN);
     forecast->span = frames;
     forecast->sweeps = 0;
-    forecast->last_frame = sim->frame + frames - 1;
-    for (int i = 0; i < frames; i++)
-        forecast->calendar[i].count = 0;
+    calendar_begin(sim, frames);
 }
 
 static const Couples *sweep_all(Sim *sim) {
     const Couples *couples = paths_sweep_all(sim);
     if (sim->horizon == sim->dt) {
-        sim->forecast->last_frame = sim->frame;
+        calendar_begin(sim, 1);
         sim->forecast->span = 1;
     }
     // A longer span might be too crowded, and have to be swept twice.
@@ -199,7 +82,7 @@ static const Couples *propose(Sim *sim, bool begins_span, bool any_needs_leg) {
     }
     if (begins_span)
         forecast->sweeps -= (int64_t)sim->unswept.count;
-    return inherited ? inherited : recall(sim);
+    return inherited ? inherited : calendar_recall(sim);
 }
 
 void forecast_frame(Sim *sim) {
@@ -210,8 +93,19 @@ void forecast_frame(Sim *sim) {
     sim->horizon = (double)(frames_left(sim) + 1) * sim->dt;
     const Couples *couples = propose(sim, begins_span, IN_SPACE(sim->dimensions, advance, sim));
     enter_phase(sim, PHASE_NARROW);
-    consider_all(sim, couples);
+    calendar_enter_all(sim, couples);
     enter_phase(sim, PHASE_EVENTS);
+}
+
+void forecast_parting(Sim *sim, Couple parting) {
+    if (sim->unswept.count == 0)
+        return;
+    sim->forecast->sweeps += (int64_t)sim->unswept.count;
+    calendar_enter(sim, paths_sweep_unswept(sim, parting), parting);
+}
+
+void forecast_unswept(Sim *sim) {
+    forecast_parting(sim, NO_COUPLE);
 }
 
 void forecast_inherit(Sim *sim, const Couples *couples, const Indices *changed) {
@@ -223,7 +117,7 @@ void forecast_inherit(Sim *sim, const Couples *couples, const Indices *changed) 
 }
 
 void forecast_cut_short(Sim *sim) {
-    sim->forecast->last_frame = 0;
+    sim->calendar->last_frame = 0;
     sim->forecast->span = 0;
 }
 
@@ -232,11 +126,4 @@ void forecast_afresh(Sim *sim, Rank rank) {
         sim->movers[rank].needs_leg = true;
     else
         forecast_cut_short(sim);
-}
-
-void forecast_free(Forecast *forecast) {
-    ARRAY_FREE(&forecast->prospects);
-    ARRAY_FREE(&forecast->recalled);
-    for (int i = 0; i < LONGEST_SPAN; i++)
-        ARRAY_FREE(&forecast->calendar[i]);
 }

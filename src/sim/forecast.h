@@ -1,31 +1,14 @@
 // Looking ahead. A span is a run of frames, at whose start every path is swept as far as its end.
-// Each couple that the sweep proposes is put down for the first frame in which it may meet, so the
-// other frames of the span cost only what happens in them.
+// What the sweep finds goes in a calendar, so the other frames cost only what happens in them.
 #ifndef SIM_FORECAST_H
 #define SIM_FORECAST_H
 
 #include "sim/state.h"
 
-enum { LONGEST_SPAN = 16 };
-
-typedef struct {
-    Couple bodies;
-    uint32_t stamps; // their sum: it is stale once either has changed course
-} Reminder;
-
-typedef struct {
-    Couple bodies;
-    double wait; // see chance.h
-} Prospect;
-
 typedef struct Forecast {
-    int64_t last_frame;       // of the span
-    int span;                 // its frames
+    int span;                 // in frames; the next is at most twice as long
     int64_t sweeps;           // of single bodies, since it began
     const Couples *inherited; // see forecast_inherit; or null
-    Couples recalled;
-    ARRAY(Prospect) prospects;
-    ARRAY(Reminder) calendar[LONGEST_SPAN]; // by the frames that the span has left after that one
 } Forecast;
 
 // Fills the next position table as if nothing would be hit, and queues the predictions that are
@@ -47,7 +30,5 @@ void forecast_inherit(Sim *sim, const Couples *couples, const Indices *changed);
 
 // For a body that is given a new place or course between frames.
 void forecast_afresh(Sim *sim, Rank rank);
-
-void forecast_free(Forecast *forecast);
 
 #endif

@@ -1,4 +1,5 @@
 // Making a simulation from a scenario, and taking it down.
+#include "sim/calendar.h"
 #include "sim/flight.h"
 #include "sim/forecast.h"
 #include "sim/journal.h"
@@ -37,7 +38,7 @@ static bool allocate_tables(Sim *sim) {
            ALLOCATE(sim->turns, count) && ALLOCATE(sim->journal, 1) && ALLOCATE(sim->links, 1) &&
            ALLOCATE(sim->timeline, 1) && ALLOCATE(sim->wave, 1) && ALLOCATE(sim->zones, 1) &&
            ALLOCATE(sim->support, 1) && ALLOCATE(sim->piles, 1) && ALLOCATE(sim->system, 1) &&
-           ALLOCATE(sim->forecast, 1) && ALLOCATE(sim->rests, 1);
+           ALLOCATE(sim->forecast, 1) && ALLOCATE(sim->calendar, 1) && ALLOCATE(sim->rests, 1);
 }
 
 static const Shape *shape_for(Sim *sim, Rank rank) {
@@ -129,13 +130,13 @@ static void free_parts(Sim *sim) {
         support_free(sim->support);
         piles_free(sim->piles);
         system_free(sim->system);
-        forecast_free(sim->forecast);
+        calendar_free(sim->calendar);
         rests_free(sim->rests);
     }
     void *const blocks[] = {
-        sim->journal,      sim->links,  sim->timeline,  sim->wave,   sim->zones,   sim->support,
-        sim->piles,        sim->system, sim->rests,     sim->movers, sim->current, sim->next,
-        sim->acceleration, sim->net,    sim->stand_ins, sim->turns,  sim->forecast};
+        sim->journal,      sim->links,  sim->timeline,  sim->wave,   sim->zones,    sim->support,
+        sim->piles,        sim->system, sim->rests,     sim->movers, sim->current,  sim->next,
+        sim->acceleration, sim->net,    sim->stand_ins, sim->turns,  sim->forecast, sim->calendar};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

@@ -5,7 +5,6 @@
 #include "sim/springs.h"
 
 // Vectors go by address or by macro: passing one by value has no ABI until AVX is enabled.
-
 typedef int64_t LaneMask __attribute__((vector_size(8 * LANES), aligned(8)));
 typedef double Half __attribute__((vector_size(4 * LANES), aligned(8), may_alias));
 typedef double Row __attribute__((vector_size(8 * LANES), aligned(8), may_alias));

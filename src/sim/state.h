@@ -86,6 +86,7 @@ struct Sim {
     // Each belongs to the file of its name.
     struct Paths *paths;
     struct Forecast *forecast;
+    struct Calendar *calendar;
     struct Journal *journal;
     struct Links *links;
     struct Timeline *timeline;

@@ -36,7 +36,7 @@ void wave_resolve(Sim *sim);
 void wave_free(Wave *wave);
 
 // bounce.c: resolves and logs a hit that is alone at its instant, if it is a plain bounce, just as
-// a wave would. Otherwise it changes nothing and is false.
+// a wave would, and sweeps the new courses. Otherwise it changes nothing and is false.
 bool bounce_alone(Sim *sim, const Due *due);
 
 // cluster.c: solves a hit together with every contact that it is tied to.
