@@ -277,7 +277,8 @@ void rest_review(Sim *sim) {
             }
         }
     }
-    for (size_t i = 0; i < sim->rests->left.count; i++) {
+    // A pair that is taken over but fails its review is left too, and would be taken over for ever.
+    for (size_t i = 0, count = sim->rests->left.count; i < count; i++) {
         Link left = sim->rests->left.items[i];
         if (is_dynamic(sim, left.pair.a) != is_dynamic(sim, left.pair.b))
             hand_over(sim,

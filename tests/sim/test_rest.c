@@ -160,6 +160,18 @@ START_TEST(a_shelf_that_is_shot_away_drops_its_load) {
     ASSERT_NEAR(final(fall, "top").velocity.y, -10, 0.51);
 }
 
+// After frame 2 the ball is a hair less than its resting gap (0.05) above the ledge's plane. Being
+// just past the corner, it is a hair more than that from the ledge. Both hairs are within slack.
+START_TEST(a_hop_past_a_corner_is_one_release) {
+    const Run *hop =
+        run("{'gravity': [0, -10], 'fps': 10, 'frames': 2, 'bodies': ["
+            "{'id': 'ledge', 'type': 'static', 'size': [2, 1],"
+            " 'position': [999999999, -0.5]},"
+            "{'id': 'ball', 'radius': 0.5, 'position': [1e9, 0.5]}],"
+            " 'timeline': [{'frame': 2, 'body': 'ball', 'velocity': [0.06, 1.4999]}]}");
+    ck_assert_str_eq(story_of(hop), "1 rest ball ledge, 2 release ball ledge");
+}
+
 START_TEST(free_flight_stays_exact_beside_a_pile) {
     const char *text = "{" ROOM ", 'frames': 200, 'bodies': [%s {'id': 'ball', 'radius': 0.5,"
                        " 'position': [6, 9], 'velocity': [0.1, 0]}]}";
@@ -192,6 +204,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_sleeper_wakes_when_it_is_struck, 0, 2);
     tcase_add_loop_test(tests, sleepers_wake_when_their_support_moves_or_goes, 0, 16);
     tcase_add_loop_test(tests, a_shelf_that_is_shot_away_drops_its_load, 0, 10);
+    tcase_add_test(tests, a_hop_past_a_corner_is_one_release);
     tcase_add_loop_test(tests, free_flight_stays_exact_beside_a_pile, 0, 2);
     tcase_add_loop_test(tests, a_bullet_strikes_a_pile_on_time, 0, 2);
 }
