@@ -27,8 +27,17 @@ INLINE void see_to(Sim *sim, Couple bodies, double wait) {
                                   (Reminder){bodies, stamps_of(sim, bodies)}));
 }
 
+INLINE void prefetch_prediction(const Sim *sim, Couple bodies) {
+    __builtin_prefetch(&sim->movers[bodies.a]);
+    __builtin_prefetch(&sim->movers[bodies.b]);
+    __builtin_prefetch(&sim->current[bodies.a]);
+    __builtin_prefetch(&sim->current[bodies.b]);
+}
+
 static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end, Couple but) {
     for (; prospect < end; prospect++) {
+        if (end - prospect > PREFETCH_DISTANCE)
+            prefetch_prediction(sim, prospect[PREFETCH_DISTANCE].bodies);
         Couple bodies = couple_of(prospect->bodies.a, prospect->bodies.b);
         if (bodies.a != but.a || bodies.b != but.b)
             see_to(sim, bodies, prospect->wait);

@@ -6,16 +6,28 @@
 // Of the frames that a course lasts on average. To look further is mostly in vain.
 #define SPAN_SHARE 0.7
 
+enum {
+    CACHED_BODIES = 1 << 14, // the tables of about so many stay in the cache between frames
+    PREFETCH_DISTANCE = 64
+};
+
 // Writes the next table. Returns whether any body needs a new leg.
 INLINE bool advance(const Sim *shared, int dimensions) {
     typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
     // A copy, which the stores below cannot be taken to change.
     const Sim sim = *shared;
+    size_t prefetch_end = sim.awake.count > CACHED_BODIES ? sim.awake.count - PREFETCH_DISTANCE : 0;
     bool any = false;
 #pragma GCC unroll 2
     for (size_t i = 0; i < sim.awake.count; i++) {
         size_t rank = sim.awake.items[i];
         const Mover *mover = &sim.movers[rank];
+        if (i < prefetch_end) {
+            size_t later = sim.awake.items[i + PREFETCH_DISTANCE];
+            __builtin_prefetch(&sim.movers[later]);
+            __builtin_prefetch(&sim.current[later]);
+            __builtin_prefetch(&sim.next[later]);
+        }
         any |= mover->needs_leg;
         *(Two *)&sim.next[rank] = *(Two *)&sim.current[rank] + *(Two *)&mover->velocity * sim.dt;
         if (dimensions == 3)

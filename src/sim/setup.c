@@ -1,4 +1,5 @@
 // Making a simulation from a scenario, and taking it down.
+#include "base/table.h"
 #include "sim/calendar.h"
 #include "sim/flight.h"
 #include "sim/forecast.h"
@@ -28,17 +29,19 @@ static bool anything_is_forced(const Scenario *scenario) {
 
 static bool allocate_tables(Sim *sim) {
     size_t count = sim->body_count + 1;
-    sim->movers = aligned_alloc(sizeof(Mover), count * sizeof(Mover));
+    sim->movers = table_allocate(count, sizeof(Mover));
+    sim->current = table_allocate(count, sizeof(Vec));
+    sim->next = table_allocate(count, sizeof(Vec));
     if (anything_is_forced(sim->scenario) &&
         !(ALLOCATE(sim->acceleration, count) && ALLOCATE(sim->net, count)))
         return false;
     if (sim->scenario->boxes_only && !ALLOCATE(sim->stand_ins, count))
         return false;
-    return sim->movers && ALLOCATE(sim->current, count) && ALLOCATE(sim->next, count) &&
-           ALLOCATE(sim->turns, count) && ALLOCATE(sim->journal, 1) && ALLOCATE(sim->links, 1) &&
-           ALLOCATE(sim->timeline, 1) && ALLOCATE(sim->wave, 1) && ALLOCATE(sim->zones, 1) &&
-           ALLOCATE(sim->support, 1) && ALLOCATE(sim->piles, 1) && ALLOCATE(sim->system, 1) &&
-           ALLOCATE(sim->forecast, 1) && ALLOCATE(sim->calendar, 1) && ALLOCATE(sim->rests, 1);
+    return sim->movers && sim->current && sim->next && ALLOCATE(sim->turns, count) &&
+           ALLOCATE(sim->journal, 1) && ALLOCATE(sim->links, 1) && ALLOCATE(sim->timeline, 1) &&
+           ALLOCATE(sim->wave, 1) && ALLOCATE(sim->zones, 1) && ALLOCATE(sim->support, 1) &&
+           ALLOCATE(sim->piles, 1) && ALLOCATE(sim->system, 1) && ALLOCATE(sim->forecast, 1) &&
+           ALLOCATE(sim->calendar, 1) && ALLOCATE(sim->rests, 1);
 }
 
 static const Shape *shape_for(Sim *sim, Rank rank) {

@@ -2,7 +2,7 @@
 // place that fills the slots on either hand.
 #include "sim/tree.h"
 
-enum { CACHE_LINE = 64 };
+#include "base/table.h"
 
 typedef struct {
     Vec center;     // doubled
@@ -91,8 +91,8 @@ static bool lay_out(Tree *tree, size_t entries) {
         tree->leaf_level++;
     tree->first_entry = tree_level_start(tree->leaf_level + 1);
     tree->capacity = leaves * TREE_WIDTH;
-    tree->rows = aligned_alloc(CACHE_LINE, (tree_level_start(tree->leaf_level) + leaves) * numbers *
-                                               sizeof(double));
+    tree->rows =
+        table_allocate(tree_level_start(tree->leaf_level) + leaves, numbers * sizeof(double));
     tree->scratch = malloc(tree_scratch_size(tree) * sizeof *tree->scratch);
     if (!tree->rows || !tree->scratch || !ARRAY_RESERVE(&tree->names, tree->capacity))
         return false;

@@ -1,6 +1,7 @@
-// Arrays and arenas.
+// Arrays, arenas and tables.
 #include "base/arena.h"
 #include "base/array.h"
+#include "base/table.h"
 #include "support/suite.h"
 
 #include <stdint.h>
@@ -65,6 +66,23 @@ START_TEST(a_cleared_arena_gives_zeroed_memory_again) {
     }
     arena_free(&arena);
 }
+
+START_TEST(a_table_of_any_size_starts_on_a_cache_line) {
+    static const size_t COUNTS[] = {1, 8, 1000, (1 << 18) - 1, 1 << 18, 700001};
+    for (size_t i = 0; i < COUNT_OF(COUNTS); i++) {
+        size_t last = COUNTS[i] - 1;
+        uint64_t *table = table_allocate(COUNTS[i], sizeof *table);
+        ck_assert(table && (uintptr_t)table % 64 == 0);
+        memset(table, 0xff, COUNTS[i] * sizeof *table);
+        ck_assert(table[last] == UINT64_MAX);
+        free(table);
+    }
+}
+
+START_TEST(a_table_refuses_a_size_that_overflows) {
+    ck_assert_ptr_null(table_allocate(SIZE_MAX / 8 + 2, 8));
+    ck_assert_ptr_null(table_allocate(SIZE_MAX - 3, 1));
+}
 END_TEST
 
 void add_tests(TCase *tests) {
@@ -73,4 +91,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_array_that_cannot_grow_is_left_as_it_was);
     tcase_add_test(tests, an_arena_gives_zeroed_aligned_memory_that_stays_put);
     tcase_add_test(tests, an_arena_refuses_a_size_that_overflows);
+    tcase_add_test(tests, a_table_of_any_size_starts_on_a_cache_line);
+    tcase_add_test(tests, a_table_refuses_a_size_that_overflows);
 }
