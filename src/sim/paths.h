@@ -1,7 +1,7 @@
 // The broad phase. Each body is filed in a tree under the box of its path, as far as a horizon that
 // may be many frames off. So a body is looked at when its course changes, and hardly otherwise.
 // How far a box reaches never changes a hit between free bodies. It does decide which near pairs a
-// pile or a resting body is told of, so it must not depend on threads or on the order of the tree.
+// pile is told of, so it must not depend on threads.
 #ifndef SIM_PATHS_H
 #define SIM_PATHS_H
 

@@ -24,12 +24,21 @@ bool paths_are_many(const Sim *sim, size_t count) {
     return count * FEW_AWAKE > trees[TREE_SOLIDS].count + trees[TREE_POINTS].count;
 }
 
+// A resting pair may be apart, by no more than this for the body that is accelerated more.
+static double resting_margin(const Sim *sim, const Mover *mover) {
+    Vec acceleration = acceleration_of(sim, (Rank)(mover - sim->movers));
+    double fall = sqrt(vec_dot(acceleration, acceleration)) * sim->dt * sim->dt,
+           width = shape_least_width(mover->shape);
+    return width > 0 ? lesser(fall, RESTING_GAP * width) : fall;
+}
+
 INLINE double support_margin(const Sim *sim, const Mover *mover, int dimensions) {
+    double size = size_of(sim, mover, dimensions),
+           margin = mover->link_count > 0 ? greater(CRAMPED * size, resting_margin(sim, mover)) : 0;
     if (!sim->has_piles || !(mover->forced || mover->in_pile))
-        return mover->link_count > 0 ? CRAMPED * size_of(sim, mover, dimensions) : 0;
-    return size_of(sim, mover, dimensions) * PILE_MARGIN +
-           PILE_SCATTER * lesser(speed_of(mover, dimensions) * sim->dt,
-                                 FAST * size_of(sim, mover, dimensions));
+        return margin;
+    double way = lesser(speed_of(mover, dimensions) * sim->dt, FAST * size);
+    return greater(margin, PILE_MARGIN * size + PILE_SCATTER * way);
 }
 
 // Of a fast body's path only the start matters. Any other's will serve for its flight too.

@@ -172,6 +172,22 @@ START_TEST(a_hop_past_a_corner_is_one_release) {
     ck_assert_str_eq(story_of(hop), "1 rest ball ledge, 2 release ball ledge");
 }
 
+// Frame 2 takes the rider 0.2 along and 0.03 up, so it still rests, though its box is clear of the
+// dome's. The normal of frame 3 is the line of their centres at its start.
+START_TEST(a_pair_that_rests_across_a_gap_keeps_its_normal_fresh) {
+    static const double RADII[] = {0.5, 0};
+    double height = 10 + RADII[_i];
+    const Run *skim = run("{'gravity': [0, -10], 'fps': 10, 'frames': 3, 'bodies': ["
+                          "{'id': 'dome', 'type': 'static', 'radius': 10},"
+                          "{'id': 'rider', %s, 'mass': 1, 'position': [0, %g]}], 'timeline': ["
+                          "{'frame': 2, 'body': 'rider', 'velocity': [2, 1.3]},"
+                          "{'frame': 3, 'body': 'rider', 'velocity': [2, 1.05]}]}",
+                          _i ? "'shape': 'point'" : "'radius': 0.5", height);
+    ck_assert_str_eq(story_of(skim), "1 rest dome rider");
+    Vec normal = nth_of(skim, EVENT_PRESS, "rider", 2)->contact.normal;
+    ASSERT_NEAR(normal.x / normal.y, 0.2 / (height + 0.03), 1e-12);
+}
+
 START_TEST(free_flight_stays_exact_beside_a_pile) {
     const char *text = "{" ROOM ", 'frames': 200, 'bodies': [%s {'id': 'ball', 'radius': 0.5,"
                        " 'position': [6, 9], 'velocity': [0.1, 0]}]}";
@@ -192,6 +208,7 @@ START_TEST(a_bullet_strikes_a_pile_on_time) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_pair_that_rests_across_a_gap_keeps_its_normal_fresh, 0, 2);
     tcase_add_loop_test(tests, a_landing_logs_a_hit_then_rest_and_then_only_presses, 0, 2);
     tcase_add_loop_test(tests, a_stack_that_lands_rests_in_that_frame, 0, 2);
     tcase_add_loop_test(tests, a_jump_is_a_release, 0, 2);
