@@ -43,6 +43,11 @@ INLINE double pair_threshold(const Sim *sim, const Pair *pair, Vec normal) {
 // How far the larger of the two accelerations moves a body in a frame.
 double pair_fall(const Sim *sim, const Pair *pair);
 
+// How far apart a resting pair may be. Points have no width to limit it.
+static inline double resting_reach(double fall, double width) {
+    return width > 0 ? lesser(fall, RESTING_GAP * width) : fall;
+}
+
 // The least width of the narrower body, among those that have one.
 double pair_width(const Sim *sim, const Pair *pair);
 

@@ -1,6 +1,7 @@
 // Sweeping every awake body at once.
 #include "sim/legs.h"
 #include "sim/nearby.h"
+#include "sim/pair.h"
 
 #include <float.h>
 
@@ -27,9 +28,8 @@ bool paths_are_many(const Sim *sim, size_t count) {
 // A resting pair may be apart, by no more than this for the body that is accelerated more.
 static double resting_margin(const Sim *sim, const Mover *mover) {
     Vec acceleration = acceleration_of(sim, (Rank)(mover - sim->movers));
-    double fall = sqrt(vec_dot(acceleration, acceleration)) * sim->dt * sim->dt,
-           width = shape_least_width(mover->shape);
-    return width > 0 ? lesser(fall, RESTING_GAP * width) : fall;
+    double fall = sqrt(vec_dot(acceleration, acceleration)) * sim->dt * sim->dt;
+    return resting_reach(fall, shape_least_width(mover->shape));
 }
 
 INLINE double support_margin(const Sim *sim, const Mover *mover, int dimensions) {

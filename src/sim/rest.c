@@ -12,7 +12,7 @@ static double reach_of(const Sim *sim, const Facing *facing, const Link *link) {
         return reach;
     double width = pair_width(sim, &link->pair), fall = pair_fall(sim, &link->pair);
     if (link->resting || link->leans || link->landed)
-        reach = greater(reach, width > 0 ? lesser(fall, RESTING_GAP * width) : fall);
+        reach = greater(reach, resting_reach(fall, width));
     if (link->clumped)
         reach = greater(reach, (link_is_in_pile(sim, link) ? PILE_RELEASE : CRAMPED) * width);
     return reach;
