@@ -27,17 +27,17 @@ INLINE void see_to(Sim *sim, Couple bodies, double wait) {
                                   (Reminder){bodies, stamps_of(sim, bodies)}));
 }
 
-INLINE void prefetch_prediction(const Sim *sim, Couple bodies) {
+INLINE void prefetch_couple(const Sim *sim, const Vec *positions, Couple bodies) {
     __builtin_prefetch(&sim->movers[bodies.a]);
     __builtin_prefetch(&sim->movers[bodies.b]);
-    __builtin_prefetch(&sim->current[bodies.a]);
-    __builtin_prefetch(&sim->current[bodies.b]);
+    __builtin_prefetch(&positions[bodies.a]);
+    __builtin_prefetch(&positions[bodies.b]);
 }
 
 static void see_to_all(Sim *sim, const Prospect *prospect, const Prospect *end, Couple but) {
     for (; prospect < end; prospect++) {
         if (end - prospect > PREFETCH_DISTANCE)
-            prefetch_prediction(sim, prospect[PREFETCH_DISTANCE].bodies);
+            prefetch_couple(sim, sim->current, prospect[PREFETCH_DISTANCE].bodies);
         Couple bodies = couple_of(prospect->bodies.a, prospect->bodies.b);
         if (bodies.a != but.a || bodies.b != but.b)
             see_to(sim, bodies, prospect->wait);
@@ -49,7 +49,7 @@ INLINE Prospect *weigh(const Sim *restrict sim, const Couple *couples, size_t co
                        Prospect *restrict end, int dimensions) {
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
-            prefetch_chance(sim, couples[i + PREFETCH_DISTANCE]);
+            prefetch_couple(sim, sim->next, couples[i + PREFETCH_DISTANCE]);
         Chance chance = first_chance(sim, couples[i], dimensions);
         *end = (Prospect){couples[i], chance.wait};
         end += chance.exists & !(chance.wait > sim->horizon - sim->now);

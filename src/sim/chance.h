@@ -48,13 +48,6 @@ static inline Chance wall_chance(const Sim *sim, Rank wall, Rank rank) {
     return (Chance){closing > 0, gap / closing};
 }
 
-INLINE void prefetch_chance(const Sim *sim, Couple bodies) {
-    __builtin_prefetch(&sim->movers[bodies.a]);
-    __builtin_prefetch(&sim->movers[bodies.b]);
-    __builtin_prefetch(&sim->next[bodies.a]);
-    __builtin_prefetch(&sim->next[bodies.b]);
-}
-
 INLINE Chance first_chance(const Sim *sim, Couple bodies, int dimensions) {
     const Mover *a = &sim->movers[bodies.a], *b = &sim->movers[bodies.b];
     if (a->wall | b->wall)

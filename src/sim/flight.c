@@ -79,9 +79,7 @@ INLINE void prefetch(Sim *sim) {
     const Due *due = queue_first(&sim->queue);
     for (int side = 0; side < 2 && due; side++) {
         Rank rank = side ? due->pair.b : due->pair.a;
-        __builtin_prefetch(&sim->movers[rank]);
-        __builtin_prefetch(&sim->current[rank]);
-        __builtin_prefetch(&sim->next[rank]);
+        prefetch_motion(sim, rank);
         __builtin_prefetch(&body_of(sim, rank)->traits);
         __builtin_prefetch(&body_of(sim, rank)->mass);
     }

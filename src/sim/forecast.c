@@ -22,12 +22,8 @@ INLINE bool advance(const Sim *shared, int dimensions) {
     for (size_t i = 0; i < sim.awake.count; i++) {
         size_t rank = sim.awake.items[i];
         const Mover *mover = &sim.movers[rank];
-        if (i < prefetch_end) {
-            size_t later = sim.awake.items[i + PREFETCH_DISTANCE];
-            __builtin_prefetch(&sim.movers[later]);
-            __builtin_prefetch(&sim.current[later]);
-            __builtin_prefetch(&sim.next[later]);
-        }
+        if (i < prefetch_end)
+            prefetch_motion(&sim, sim.awake.items[i + PREFETCH_DISTANCE]);
         any |= mover->needs_leg;
         *(Two *)&sim.next[rank] = *(Two *)&sim.current[rank] + *(Two *)&mover->velocity * sim.dt;
         if (dimensions == 3)

@@ -28,7 +28,7 @@ bool paths_are_many(const Sim *sim, size_t count) {
 // A resting pair may be apart, by no more than this for the body that is accelerated more.
 static double resting_margin(const Sim *sim, const Mover *mover) {
     Vec acceleration = acceleration_of(sim, (Rank)(mover - sim->movers));
-    double fall = sqrt(vec_dot(acceleration, acceleration)) * sim->dt * sim->dt;
+    double fall = vec_length(acceleration) * sim->dt * sim->dt;
     return resting_reach(fall, shape_least_width(mover->shape));
 }
 

@@ -174,6 +174,12 @@ INLINE Vec position_at(const Sim *sim, Rank rank, double time) {
                 : vec_add_scaled(sim->current[rank], velocity, time);
 }
 
+INLINE void prefetch_motion(const Sim *sim, size_t rank) {
+    __builtin_prefetch(&sim->movers[rank]);
+    __builtin_prefetch(&sim->current[rank]);
+    __builtin_prefetch(&sim->next[rank]);
+}
+
 // With gravity, and before drag and contacts.
 static inline Vec acceleration_of(const Sim *sim, Rank rank) {
     const Mover *mover = &sim->movers[rank];
