@@ -22,6 +22,12 @@ static inline IndexPair index_pair(uint32_t one, uint32_t other) {
     return (IndexPair){one < other ? one : other, one < other ? other : one};
 }
 
+// From one of them on.
+static inline void order_each_pair(IndexPairs *pairs, size_t first) {
+    for (size_t i = first; i < pairs->count; i++)
+        pairs->items[i] = index_pair(pairs->items[i].a, pairs->items[i].b);
+}
+
 // By a, then b, in linear time. The two arrays may trade their memory.
 bool sort_index_pairs(IndexPairs *pairs, IndexPairs *spare);
 

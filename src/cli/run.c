@@ -19,13 +19,22 @@ static void warn_of_idle_globs(const Run *run, const Warnings *warnings) {
                          quoted(globs.items[i]).text);
 }
 
+static bool read_broad_phase(Run *run, Error *error) {
+    static const char *const names[] = {
+        [BROAD_AUTO] = "auto", [BROAD_GRID] = "grid", [BROAD_TREE] = "tree", NULL};
+    int choice = BROAD_AUTO;
+    bool succeeded = arguments_choice(run->arguments, "broad-phase", names, &choice, error);
+    run->broad_phase = (BroadPhase)choice;
+    return succeeded;
+}
+
 static bool load(Run *run, Error *error) {
     const char *path = run->arguments->operands.items[0];
     LoadOptions options;
     if (!read_checkpoint_options(run, error) ||
         !read_destinations(run->arguments, &run->destinations, error) ||
         !read_thread_count(run->arguments, "threads", &run->threads, error) ||
-        !read_load_options(run->arguments, &options, error))
+        !read_broad_phase(run, error) || !read_load_options(run->arguments, &options, error))
         return false;
     options.fingerprint = run->destinations.checkpoint || run->destinations.resume;
     if (!load_file(&run->loaded, path, &options, error) ||
@@ -39,6 +48,7 @@ static bool load(Run *run, Error *error) {
 static bool start_simulation(Run *run, Error *error) {
     SimOptions options = default_sim_options(run->arguments);
     options.threads = run->threads;
+    options.broad_phase = run->broad_phase;
     options.clock = run->stats.enabled ? clock_seconds : NULL;
     for (size_t i = 0; i < run->destinations.log_count; i++) {
         options.events |= log_wanted_events(&run->destinations.logs[i].options);
@@ -161,7 +171,11 @@ static const OptionGroup speed_options = {
     (const Option[]){
         {"threads", 0, "N",
          "use at most N threads (default: the usable CPUs); the output stays the same"},
-        {"stats", 0, NULL, "report each phase's time and work on standard error"},
+        {"broad-phase", 0, "auto|grid|tree",
+         "how moving bodies find their neighbours (default: auto); the output stays the same"},
+        {"stats", 0, NULL,
+         "report each phase's time and work, and the pairs that each check let through, on "
+         "standard error"},
         {0},
     },
 };

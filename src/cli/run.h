@@ -11,6 +11,7 @@ struct Run {
     const Arguments *arguments;
     Destinations destinations;
     int threads;
+    BroadPhase broad_phase;
     Loaded loaded;
     Sim *sim;
     Output outputs[MAX_LOGS], saved;

@@ -17,6 +17,18 @@ void stats_charge(Stats *stats, Stage stage) {
     stats->mark = now;
 }
 
+static void report_pairs(PairStats pairs) {
+    if (pairs.grid_sweeps == 0 || pairs.grid_sweeps == pairs.sweeps)
+        report_line("broad phase: %s", pairs.grid_sweeps > 0 ? "grid" : "tree");
+    else
+        report_line("broad phase: grid in %" PRIu64 " of %" PRIu64 " full sweeps, else tree",
+                    pairs.grid_sweeps, pairs.sweeps);
+    if (pairs.grid_sweeps > 0)
+        report_line("  %-27s %14" PRIu64 " pairs", "in neighbouring cells", pairs.cells);
+    report_line("  %-27s %14" PRIu64 " pairs", "whose boxes meet", pairs.boxes);
+    report_line("  %-27s %14" PRIu64 " pairs", "whose shapes meet", pairs.shapes);
+}
+
 void stats_report(const Stats *stats, const Sim *sim) {
     if (!stats->enabled)
         return;
@@ -37,4 +49,5 @@ void stats_report(const Stats *stats, const Sim *sim) {
     report_line("%-18s %10.4f", "total",
                 seconds[STAGE_LOAD] + seconds[STAGE_START] + seconds[STAGE_STEP] +
                     seconds[STAGE_LOG]);
+    report_pairs(sim_pair_stats(sim));
 }

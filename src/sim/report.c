@@ -195,3 +195,10 @@ void sim_stats(const Sim *sim, PhaseStats phases[SIM_PHASES]) {
         phases[i] = (PhaseStats){labels[i].name, labels[i].unit, sim->env.phases[i].seconds,
                                  sim->env.phases[i].count};
 }
+
+PairStats sim_pair_stats(const Sim *sim) {
+    const PhaseStats *phases = sim->env.phases;
+    return (PairStats){sim->broad.sweeps, sim->broad.grid_sweeps, sim->broad.grid.neighbours,
+                       phases[PHASE_BROAD].count,
+                       sim->forecast.calendar.predictor.meetings + phases[PHASE_SUPPORT].count};
+}

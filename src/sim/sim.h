@@ -61,5 +61,6 @@ Summary sim_summary(const Sim *sim);
 Vec sim_angular_momentum(const Sim *sim);
 
 void sim_stats(const Sim *sim, PhaseStats phases[SIM_PHASES]);
+PairStats sim_pair_stats(const Sim *sim);
 
 #endif

@@ -119,6 +119,20 @@ START_TEST(warnings_and_stats_go_to_standard_error) {
 }
 END_TEST
 
+START_TEST(the_broad_phase_can_be_chosen_and_is_reported) {
+    const char *plain = digest_with("");
+    ck_assert_str_eq(digest_with("--broad-phase grid"), plain);
+    ck_assert_str_eq(digest_with("--broad-phase tree"), plain);
+    Outcome grid = run_ball("--stats --broad-phase grid"), tree = run_ball("--stats");
+    ASSERT_CONTAINS(grid.err, "broad phase: grid\n  in neighbouring cells ");
+    ASSERT_CONTAINS(tree.err, "broad phase: tree\n  whose boxes meet ");
+    ASSERT_CONTAINS(tree.err, "whose shapes meet                        1 pairs");
+    Outcome wrong = COLLSIM("any.json", "--broad-phase", "cells");
+    ASSERT_STATUS(wrong, 2);
+    ASSERT_CONTAINS(wrong.err, "auto");
+}
+END_TEST
+
 START_TEST(check_summarises_and_goes_on_past_a_bad_file) {
     scratch_write_json("levels/a.json", "{'bodies': [{'radius': -1}]}");
     scratch_write_json("levels/b.json", BALL_AND_WALL);
@@ -157,6 +171,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, threads_change_no_byte);
     tcase_add_test(tests, a_saved_run_carries_on);
     tcase_add_test(tests, warnings_and_stats_go_to_standard_error);
+    tcase_add_test(tests, the_broad_phase_can_be_chosen_and_is_reported);
     tcase_add_test(tests, check_summarises_and_goes_on_past_a_bad_file);
     tcase_add_test(tests, check_warns_of_overlaps_and_runs_nothing);
     tcase_add_loop_test(tests, check_reads_what_the_other_commands_would, 0, 2);

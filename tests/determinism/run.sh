@@ -1,11 +1,11 @@
 #!/bin/sh
 # Usage: tests/determinism/run.sh pin COLLSIM
-#        tests/determinism/run.sh check COLLSIM BUILD THREADS vector|portable
+#        tests/determinism/run.sh check COLLSIM BUILD THREADS vector|portable auto|grid|tree
 #
 # Pins or checks the SHA-256 of the log, and of an early checkpoint, of each scene in this folder.
 set -eu
 export LC_ALL=C
-action=$1 collsim=$2 build=${3:-} threads=${4:-1} path=${5:-vector}
+action=$1 collsim=$2 build=${3:-} threads=${4:-1} path=${5:-vector} broad=${6:-auto}
 here=tests/determinism
 pinned=$here/digests.txt
 scratch=$(mktemp -d)
@@ -23,10 +23,10 @@ run_collsim() {
 digests() {
     for scene in "$here"/[!_]*.json; do
         run_collsim "$scene" --quiet --log all --events all --every 10 --threads "$threads" \
-            -o "$scratch/log.json"
+            --broad-phase "$broad" -o "$scratch/log.json"
         echo "$(sha256sum <"$scratch/log.json" | cut -d ' ' -f 1)  ${scene##*/}"
         run_collsim "$scene" --quiet --log none --frames 12 --threads "$threads" \
-            --checkpoint "$scratch/checkpoint" >/dev/null
+            --broad-phase "$broad" --checkpoint "$scratch/checkpoint" >/dev/null
         echo "$(sha256sum <"$scratch/checkpoint" | cut -d ' ' -f 1)  checkpoint of ${scene##*/}"
     done
 }
@@ -55,7 +55,7 @@ export TSAN_OPTIONS=halt_on_error=1
 check_unfused
 digests >"$scratch/digests"
 if ! diff "$pinned" "$scratch/digests"; then
-    echo "FAIL  $build, threads $threads, $path: logs differ from $pinned" >&2
+    echo "FAIL  $build, threads $threads, $path, $broad: logs differ from $pinned" >&2
     exit 1
 fi
-echo "ok    $build, threads $threads, $path ($(grep -c checkpoint "$pinned") scenes)"
+echo "ok    $build, threads $threads, $path, $broad ($(grep -c checkpoint "$pinned") scenes)"

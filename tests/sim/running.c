@@ -69,7 +69,9 @@ Run *run_until_failure(const char *text) {
     run->text = double_quoted(text);
     load_or_fail(&run->loaded, run->text);
     run->scenario = &run->loaded.scenario;
+    run->broad_phase = hash_bytes(0, run->text, strlen(run->text)) % 2 ? BROAD_GRID : BROAD_TREE;
     SimOptions options = {.events = ALL_EVENTS,
+                          .broad_phase = run->broad_phase,
                           .warnings = {note_warning, run},
                           .on_course = note_bend,
                           .course_context = run};
@@ -97,18 +99,24 @@ Run *run(const char *format, ...) {
     return finished;
 }
 
-uint64_t digest_of(const char *text, SimOptions options) {
-    Loaded loaded;
+Sim *run_unaudited(const char *text, SimOptions options) {
+    static Loaded loaded;
+    static Sim *sim;
     Error error;
+    if (sim) {
+        sim_destroy(sim);
+        loaded_free(&loaded);
+    }
     load_or_fail(&loaded, double_quoted(text));
-    Sim *sim = sim_create(&loaded.scenario, &options, &error);
+    sim = sim_create(&loaded.scenario, &options, &error);
     MUST(sim);
     for (int64_t frame = 0; frame < loaded.scenario.frames; frame++)
         MUST(sim_step(sim, &error));
-    uint64_t digest = sim_summary(sim).digest;
-    sim_destroy(sim);
-    loaded_free(&loaded);
-    return digest;
+    return sim;
+}
+
+uint64_t digest_of(const char *text, SimOptions options) {
+    return sim_summary(run_unaudited(text, options)).digest;
 }
 
 const char *id_of(const Run *run, Rank rank) {

@@ -23,6 +23,7 @@ typedef struct {
     Loaded loaded;
     const Scenario *scenario;
     Sim *sim;
+    BroadPhase broad_phase;   // the grid for half of all scenarios, and the tree for the rest
     ARRAY(Record) records;    // of every kind of event, from the start
     ARRAY(BodyState) states;  // by frame, then rank
     ARRAY(Totals) totals;     // by frame
@@ -37,7 +38,8 @@ typedef struct {
 Run *run(const char *format, ...) PRINTF_LIKE(1);
 Run *run_until_failure(const char *text);
 
-// The digest of a run, which is not audited.
+// The simulation lasts until the next call of either.
+Sim *run_unaudited(const char *text, SimOptions options);
 uint64_t digest_of(const char *text, SimOptions options);
 
 // Fails the test. If $SIM_FAILURES names a folder, the scenario is saved there.

@@ -159,6 +159,8 @@ void require_same_bytes(Scene *scene, const Run *finished) {
     SimOptions options = {.threads = 2,
                           .portable = true,
                           .no_shortcuts = true,
+                          .broad_phase =
+                              finished->broad_phase == BROAD_GRID ? BROAD_TREE : BROAD_GRID,
                           .box_margin = draw_scale(scene, 0.01, 1)};
     uint64_t digest = digest_of(scene_text(scene), options);
     REQUIRE(finished, digest == sim_summary(finished->sim).digest, "a second run differs");

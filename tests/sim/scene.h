@@ -61,8 +61,8 @@ Run *run_scene(Scene *scene);
 
 // The two below fail the test if they do not hold.
 
-// Shuffling the bodies, threads, the portable path, shortcuts, wider boxes in the broad phase and
-// the choice of events change no result.
+// Shuffling the bodies, threads, the portable path, shortcuts, the other broad phase, wider boxes
+// in it and the choice of events change no result.
 void require_same_bytes(Scene *scene, const Run *finished);
 
 void require_no_energy_gain(const Run *finished);

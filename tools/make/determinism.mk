@@ -17,10 +17,11 @@ build_tsan := CC=clang CFLAGS='-O1 -g -fsanitize=thread'
 build_aarch64 := CC=aarch64-linux-gnu-gcc CFLAGS='-Ofast -march=armv8.3-a' PKG_CONFIG=false \
 	CPPFLAGS=-I$(AARCH64_CJSON)/include LDFLAGS=-L$(AARCH64_CJSON)/lib
 
-# BUILD/THREADS/PATH, the slowest first.
-DETERMINISM_RUNS := tsan/2/vector tsan/7/portable aarch64/1/vector aarch64/2/vector \
-	gcc-O0/1/vector clang-O0/2/portable clang-O3/1/vector clang-O3/7/portable \
-	$(foreach threads,1 2 7,gcc-O3/$(threads)/vector gcc-O3/$(threads)/portable)
+# BUILD/THREADS/PATH/BROAD-PHASE, the slowest first.
+DETERMINISM_RUNS := tsan/2/vector/grid tsan/7/portable/tree aarch64/1/vector/auto \
+	aarch64/2/vector/grid gcc-O0/1/vector/auto clang-O0/2/portable/grid clang-O3/1/vector/tree \
+	clang-O3/7/portable/grid $(foreach threads,1 2 7,gcc-O3/$(threads)/portable/auto) \
+	gcc-O3/1/vector/grid gcc-O3/2/vector/tree gcc-O3/7/vector/grid
 
 .PHONY: test-determinism pin-digests
 test-determinism:

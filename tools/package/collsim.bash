@@ -84,7 +84,7 @@ _collsim() {
         esac
         ;;
     *)
-        words=' --output --format --save --log --events --with --body --every --skip-empty --precision --set --frames --duration --dt --fps --checkpoint --checkpoint-every --resume --threads --stats --quiet --help --version'
+        words=' --output --format --save --log --events --with --body --every --skip-empty --precision --set --frames --duration --dt --fps --checkpoint --checkpoint-every --resume --threads --broad-phase --stats --quiet --help --version'
         case $previous in
         -o | --output) words='' ;;
         -f | --format) choices=' json jsonl csv xyz' ;;
@@ -104,6 +104,7 @@ _collsim() {
         --checkpoint-every) return ;;
         --resume) words='' ;;
         --threads) return ;;
+        --broad-phase) choices=' auto grid tree' ;;
         esac
         ;;
     esac

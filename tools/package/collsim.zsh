@@ -125,7 +125,8 @@ render)
         '*--checkpoint-every=[and every N frames]:N: ' \
         '*--resume=[go on exactly from this checkpoint of the same scenario, and with the same -o files]:FILE:_files' \
         '*--threads=[use at most N threads (default\: the usable CPUs); the output stays the same]:N: ' \
-        '*--stats[report each phase'\''s time and work on standard error]' \
+        '*--broad-phase=[how moving bodies find their neighbours (default\: auto); the output stays the same]:auto|grid|tree:_values choice auto grid tree' \
+        '*--stats[report each phase'\''s time and work, and the pairs that each check let through, on standard error]' \
         '*'{-q,--quiet}'[show no progress bar and no warnings]' \
         '*'{-h,--help}'[show this help]' \
         '*--version[show the version]'

@@ -7,6 +7,7 @@
 #include "sim/body/state.h"
 #include "sim/contact/lasting.h"
 #include "sim/life/fate.h"
+#include "sim/toi/coast.h"
 
 #include <inttypes.h>
 
@@ -208,6 +209,7 @@ void carry_out(Stage *stage, const Action *action, Caller caller) {
     bool is_of_each = condition && !condition->names_body;
     if (condition && !is_of_each && !condition_holds(stage, condition, caller.parties, NO_RANK))
         return;
+    coast_end(stage->life->forecast);
     if (action->kind == ACTION_ADD || action->kind == ACTION_SPAWN)
         add(stage, action, caller);
     else if (action->kind == ACTION_MOTOR || action->kind == ACTION_REMOVE_JOINT)

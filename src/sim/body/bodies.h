@@ -7,7 +7,7 @@
 
 // A body's place in the broad phase, which owns it.
 typedef struct {
-    uint32_t entry; // in its tree; or NONE
+    uint32_t entry; // in its tree or the grid; or NONE
     float fuzz;     // the most that rounding and slack can amount to on its path
     uint16_t tree;
     uint8_t leg_doublings;

@@ -41,6 +41,15 @@ static inline double bulge_of(const Bodies *bodies, Rank rank) {
                : 0;
 }
 
+// The furthest that the kicks of later frames may take a body from its line, by some time. Drag
+// only weakens as it acts.
+static inline double veer_of(const Bodies *bodies, Rank rank, double time) {
+    double pull = vec_length(acceleration_of(bodies, rank));
+    if (bodies->movers[rank].dragged)
+        pull += traits_of(bodies->env, rank)->drag * vec_length(velocity_of(bodies, rank));
+    return pull * time * time / 2;
+}
+
 Vec curved_position_at(const Bodies *bodies, Rank rank, double time);
 
 INLINE Vec position_at(const Bodies *bodies, Rank rank, double time) {

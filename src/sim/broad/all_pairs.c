@@ -1,5 +1,6 @@
 #include "sim/broad/all_pairs.h"
 
+#include "sim/broad/allot.h"
 #include "sim/broad/nearby.h"
 #include "sim/broad/own_boxes.h"
 
@@ -20,44 +21,27 @@ typedef struct {
 } Pass;
 
 bool broad_prefers_all(const Broad *broad, size_t count) {
-    return count * FEW_AWAKE > broad->trees[TREE_SOLIDS].count + broad->trees[TREE_POINTS].count;
-}
-
-// Unless the body is fast, it will serve for the flight too.
-INLINE Aabb begin_support_leg(const Broad *broad, Rank rank, int dimensions) {
-    return begin_leg_until(broad, rank, center_of(broad->bodies, rank),
-                           support_time(broad, rank, dimensions),
-                           support_margin(broad, rank, dimensions), dimensions);
+    return count * FEW_AWAKE > broad_movable_count(broad);
 }
 
 INLINE void file_as(const Broad *shared, Chunk chunk, Tree tree, bool for_support, bool is_plain,
                     int dimensions) {
-    // Copies, like the tree, which the stores below cannot be taken to change.
-    Env env = {.scenario = shared->env->scenario,
-               .dt = shared->env->dt,
-               .torus = is_plain ? (Torus){0} : shared->env->torus,
-               .now = shared->env->now};
-    Bodies bodies = *shared->bodies;
-    bodies.env = &env;
-    bodies.may_curve &= !is_plain;
-    const Broad broad = {.env = &env,
-                         .bodies = &bodies,
-                         .horizon = shared->horizon,
-                         .typical_size = shared->typical_size,
-                         .box_margin = shared->box_margin};
+    Filer filer;
+    const Broad *broad = filer_copy(&filer, shared, is_plain);
+    const Bodies *bodies = broad->bodies;
     for (size_t entry = chunk.first; entry < chunk.end; entry++) {
         Rank rank = tree.names.items[entry],
              later = entry + PREFETCH_DISTANCE < chunk.end
                          ? tree.names.items[entry + PREFETCH_DISTANCE]
                          : NONE;
         if (later != NONE) {
-            __builtin_prefetch(mover_of(&bodies, later));
-            __builtin_prefetch(&bodies.positions.current[later]);
+            __builtin_prefetch(mover_of(bodies, later));
+            __builtin_prefetch(&bodies->positions.current[later]);
         }
-        if (rank == NONE || !mover_of(&bodies, rank)->listed)
+        if (rank == NONE || !mover_of(bodies, rank)->listed)
             continue;
-        Aabb box = for_support ? begin_support_leg(&broad, rank, dimensions)
-                               : begin_leg(&broad, rank, center_of(&bodies, rank), dimensions);
+        Leg leg = begin_first_leg(broad, rank, for_support, dimensions);
+        Aabb box = box_of_leg(broad, mover_of(bodies, rank), leg, dimensions);
         tree_write(&tree, (uint32_t)entry, &box, dimensions);
     }
 }
@@ -65,7 +49,7 @@ INLINE void file_as(const Broad *shared, Chunk chunk, Tree tree, bool for_suppor
 static void file_chunk(void *context, Chunk chunk) {
     const Pass *pass = context;
     const Broad *broad = pass->broad;
-    if (broad->bodies->may_curve || broad->env->torus.wraps)
+    if (!is_plain_scene(broad))
         IN_SPACE(pass->tree->dimensions, file_as, broad, chunk, *pass->tree, pass->for_support,
                  false);
     else if (pass->for_support)
@@ -90,20 +74,69 @@ static void pair_chunk(void *context, Chunk chunk) {
     broad->searches[chunk.number] = search;
 }
 
-static bool pair_with_walls(const Scenario *scenario, Tree *tree, BodyPairs *pairs) {
+static void measure_chunk(void *context, Chunk chunk) {
+    grid_measure(context, chunk.first, chunk.end);
+}
+
+static void pair_grid_chunk(void *context, Chunk chunk) {
+    Pass *pass = context;
+    PairSearch search = pass->broad->searches[chunk.number];
+    search.enough = pass->enough;
+    pass->failed[chunk.number] =
+        !grid_pair_entries(&pass->broad->grid, chunk.first, chunk.end, &search);
+    pass->broad->searches[chunk.number] = search;
+}
+
+// A null tree stands for the grid.
+static bool pair_with_walls(Broad *broad, Tree *tree, BodyPairs *pairs) {
+    const Scenario *scenario = broad->env->scenario;
     const Bounds *bounds = &scenario->bounds;
     size_t first = pairs->count;
     for (int wall = 0; bounds->present && wall < 2 * scenario->dimensions; wall++) {
         int axis = wall / 2;
         if (bounds->wraps[axis])
             continue;
-        Aabb beyond = box_beyond(bounds, axis, wall % 2);
-        if (!tree_search(tree, &(Query){1, {bounds->walls[axis][wall % 2]}, {beyond}}, NONE, pairs))
+        Query beyond = {1, {bounds->walls[axis][wall % 2]}, {box_beyond(bounds, axis, wall % 2)}};
+        if (!(tree ? tree_search(tree, &beyond, NONE, pairs)
+                   : grid_search_box(&broad->grid, beyond.boxes, beyond.names[0], pairs)))
             return false;
     }
-    for (size_t i = first; i < pairs->count; i++)
-        pairs->items[i] = index_pair(pairs->items[i].a, pairs->items[i].b);
+    order_each_pair(pairs, first);
     return true;
+}
+
+// The fewer are sought among the others.
+static bool pair_grid_with(Grid *grid, Tree *tree, BodyPairs *pairs) {
+    bool tree_is_sought = tree->count > grid->count;
+    const Indices *names = tree_is_sought ? &grid->names : &tree->names;
+    size_t first = pairs->count;
+    for (uint32_t entry = 0; entry < names->count; entry++) {
+        if (names->items[entry] == NONE)
+            continue;
+        Query query = {
+            1,
+            {names->items[entry]},
+            {tree_is_sought ? grid_box(grid, entry) : tree_box(tree, tree->first_entry + entry)}};
+        if (!(tree_is_sought ? tree_search(tree, &query, NONE, pairs)
+                             : grid_search_box(grid, query.boxes, query.names[0], pairs)))
+            return false;
+    }
+    order_each_pair(pairs, first);
+    return true;
+}
+
+// Into the first search.
+static bool gather(Broad *broad, const Pass *pass, size_t chunks) {
+    PairSearch *all = broad->searches;
+    for (size_t chunk = 1; chunk < chunks; chunk++) {
+        PairSearch *search = &broad->searches[chunk];
+        if (pass->failed[chunk] || !ARRAY_APPEND(&all->pairs, &search->pairs))
+            return false;
+        all->visits += search->visits;
+        all->neighbours += search->neighbours;
+        search->pairs.count = search->visits = search->neighbours = 0;
+    }
+    return !pass->failed[0];
 }
 
 static bool is_crowded(const Broad *broad) {
@@ -121,14 +154,23 @@ static bool search_tree(Broad *broad, Tree *tree, bool for_support) {
     if (is_crowded(broad))
         return true;
     size_t chunks = parallel_for(broad->env->pool, tree->names.count, pair_chunk, &pass);
-    for (size_t chunk = 1; chunk < chunks; chunk++) {
-        PairSearch *search = &broad->searches[chunk];
-        if (pass.failed[chunk] || !ARRAY_APPEND(&all->pairs, &search->pairs))
-            return false;
-        all->visits += search->visits;
-        search->pairs.count = search->visits = 0;
-    }
-    return !pass.failed[0] && pair_with_walls(broad->env->scenario, tree, &all->pairs);
+    return gather(broad, &pass, chunks) && pair_with_walls(broad, tree, &all->pairs);
+}
+
+// After the trees have been filed.
+static bool search_whole_grid(Broad *broad) {
+    PairSearch *all = broad->searches;
+    Grid *grid = &broad->grid;
+    Pass pass = {.broad = broad, .enough = all->enough};
+    parallel_for(broad->env->pool, grid->names.count, measure_chunk, grid);
+    bool succeeded = gather(
+        broad, &pass, parallel_for(broad->env->pool, grid->names.count, pair_grid_chunk, &pass));
+    grid->neighbours += all->neighbours;
+    all->neighbours = 0;
+    for (Tree *tree = broad->trees; tree < broad->trees + TREE_COUNT; tree++)
+        succeeded = succeeded && (tree->count == 0 || is_crowded(broad) ||
+                                  pair_grid_with(grid, tree, &all->pairs));
+    return succeeded && pair_with_walls(broad, NULL, &all->pairs);
 }
 
 // Everything ends up in the first search.
@@ -136,9 +178,14 @@ static void search_all(Broad *broad, bool for_support, size_t enough) {
     PairSearch *all = broad->searches;
     all->pairs.count = all->visits = broad->leaves.nodes.count = 0;
     all->enough = enough;
+    allot_solids(broad, for_support);
+    broad->sweeps++;
+    broad->grid_sweeps += broad->grid.count > 0;
     for (Tree *tree = &broad->trees[TREE_SOLIDS]; tree < broad->trees + TREE_COUNT; tree++)
         if (tree->count > 0 && !broad->env->failed)
             allocated(broad->env, search_tree(broad, tree, for_support));
+    if (broad->grid.count > 0 && !broad->env->failed && !is_crowded(broad))
+        allocated(broad->env, search_whole_grid(broad));
     if (broad->env->torus.wraps && !broad->env->failed && !is_crowded(broad))
         pair_across_edges(broad, &all->pairs);
     broad->env->phases[PHASE_BROAD].count += all->pairs.count;
@@ -184,9 +231,11 @@ const BodyPairs *broad_sweep_all(Broad *broad) {
 static void support_one_by_one(Broad *broad, BodyPairs *pairs) {
     const Bodies *bodies = broad->bodies;
     pairs->count = 0;
+    broad_empty_grid(broad);
     for (size_t i = 0; i < bodies->awake.count; i++) {
         const Proxy *proxy = &mover_of(bodies, bodies->awake.items[i])->proxy;
-        Aabb box = begin_support_leg(broad, bodies->awake.items[i], 3);
+        Aabb box = box_of_leg(broad, mover_of(bodies, bodies->awake.items[i]),
+                              begin_first_leg(broad, bodies->awake.items[i], true, 3), 3);
         note_extent(broad, &box);
         if (proxy->entry != NONE)
             tree_move(&broad->trees[proxy->tree], proxy->entry, &box);
@@ -198,7 +247,7 @@ static void support_one_by_one(Broad *broad, BodyPairs *pairs) {
             continue;
         const Tree *tree = &broad->trees[proxy->tree];
         Query query = {1, {rank}, {tree_box(tree, tree->first_entry + proxy->entry)}};
-        find_nearby(broad, &query, NONE, pairs, 3);
+        find_nearby(broad, &query, NULL, NONE, pairs, 3);
     }
     // Two awake bodies have found each other.
     size_t kept = 0;
@@ -216,6 +265,7 @@ const BodyPairs *broad_sweep_for_support(Broad *broad) {
     Phase phase = env->phase;
     enter_phase(env, PHASE_BROAD);
     broad->horizon = env->dt;
+    broad->allows_for_kicks = false;
     if (broad_prefers_all(broad, broad->bodies->awake.count)) {
         search_all(broad, true, SIZE_MAX);
         // A pile's margins make more visits, and its flight has a search of its own.

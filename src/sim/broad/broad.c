@@ -126,6 +126,9 @@ bool broad_create(Broad *broad, Bodies *bodies) {
         if (!place_in(broad, kind, NULL, bodies->count))
             return false;
     }
+    broad->grid = (Grid){.dimensions = env->dimensions,
+                         .uses_avx2 = broad->trees->uses_avx2,
+                         .filters = broad->filters};
     return ALLOCATE_BY_RANK(env, broad->legs);
 }
 
@@ -135,6 +138,9 @@ void broad_destroy(Broad *broad) {
     for (int chunk = 0; chunk < MOST_CHUNKS; chunk++)
         pair_search_free(&broad->searches[chunk]);
     front_free(&broad->leaves);
+    grid_free(&broad->grid);
+    ARRAY_FREE(&broad->seating.seats);
+    ARRAY_FREE(&broad->former);
     free(broad->legs);
     free(broad->filters);
     free(broad->layer_sets);
@@ -147,6 +153,7 @@ void broad_destroy(Broad *broad) {
 void broad_follow_tables(Broad *broad) {
     for (TreeKind kind = 0; kind < TREE_COUNT; kind++)
         broad->trees[kind].filters = broad->filters;
+    broad->grid.filters = broad->filters;
 }
 
 void broad_enrol(Broad *broad, Rank rank) {
@@ -160,14 +167,22 @@ void broad_refilter(Broad *broad, Rank rank) {
 }
 
 void broad_place(Broad *broad, const Indices *ranks) {
+    for (size_t i = 0; i < ranks->count; i++)
+        if (mover_of(broad->bodies, ranks->items[i])->proxy.tree == IN_GRID)
+            broad_remove(broad, ranks->items[i]);
     for (TreeKind kind = 0; kind < TREE_COUNT && ranks->count > 0; kind++)
         allocated(broad->env, place_in(broad, kind, ranks->items, ranks->count));
 }
 
 void broad_remove(Broad *broad, Rank rank) {
     Proxy *proxy = writable_proxy(broad->bodies, rank);
-    if (proxy->entry != NONE)
+    if (proxy->tree == IN_GRID) {
+        grid_vacate(&broad->grid, proxy->entry, broad->env->dimensions);
+        broad->grid.count--;
+        proxy->tree = TREE_SOLIDS;
+    } else if (proxy->entry != NONE) {
         tree_remove(&broad->trees[proxy->tree], proxy->entry);
+    }
     proxy->entry = NONE;
 }
 
@@ -176,7 +191,7 @@ const BodyPairs *broad_near(Broad *broad, Rank rank, double margin) {
     Aabb box = standing_box(broad, rank, margin);
     Query query = {1, {rank}, {box_as_filed(&broad->env->torus, box, 3)}};
     found->count = 0;
-    find_nearby(broad, &query, NONE, found, 3);
+    find_nearby(broad, &query, NULL, NONE, found, 3);
     keep_pairs_within(broad, &box, found);
     allocated(broad->env, sort_index_pairs(found, &broad->sorting));
     if (broad->env->torus.wraps)
@@ -193,6 +208,24 @@ static bool is_filed(const Broad *broad, const Tree *tree, uint32_t entry) {
            mover->proxy.entry == entry && image_holds(&broad->env->torus, filed, own);
 }
 
+static bool is_member(const Broad *broad, uint32_t entry) {
+    const Grid *grid = &broad->grid;
+    Rank rank = grid->names.items[entry];
+    const Mover *mover = mover_of(broad->bodies, rank);
+    Ball ball = grid_ball(grid, entry, grid->dimensions);
+    Floats overhang = grid->overhang;
+    double time = 1 - (broad->horizon - broad->env->dt) / broad->span,
+           side = 1 / grid->cells.per_length;
+    Vec center = grid->cells.origin;
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        center.at[axis] += (ball.center[axis] + ball.way[axis] * time) * side;
+    Vec offset = shortest_offset(broad->bodies, broad->bodies->positions.next[rank], center);
+    return mover->present && mover->proxy.tree == IN_GRID && mover->proxy.entry == entry &&
+           vec_largest(vec_add(vec_abs(offset), mover->shape->half)) <= ball.radius * side &&
+           grid_fits(grid, entry, &ball, &overhang) &&
+           !(floats_below(grid->overhang + (float)grid->cells.rounding, overhang) & 7);
+}
+
 bool broad_is_valid(const Broad *broad) {
     size_t unfiled = 0;
     for (Rank rank = 0; rank < broad->bodies->count; rank++)
@@ -204,5 +237,8 @@ bool broad_is_valid(const Broad *broad) {
                 return false;
         unfiled -= tree->count;
     }
-    return unfiled == 0;
+    for (uint32_t entry = 0; entry < broad->grid.names.count; entry++)
+        if (broad->grid.names.items[entry] != NONE && !is_member(broad, entry))
+            return false;
+    return unfiled == broad->grid.count;
 }

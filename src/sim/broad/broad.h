@@ -1,15 +1,19 @@
-// The broad phase. Each body's proxy is filed in a tree under the box of its path, as far as a
-// horizon that may be many frames off. So a body is looked at when its course changes, and hardly
-// otherwise. How far a filed box reaches changes no result: a pair that is proposed for a flight
-// has its time of impact worked out, and any other is first held to the boxes of own_boxes.h.
+// The broad phase. Each body's proxy is filed in the grid or a tree, under the box of its path, as
+// far as a horizon that may be many frames off. So a body is looked at when its course changes, and
+// hardly otherwise. How far a filed box reaches changes no result: a pair that is proposed for a
+// flight has its time of impact worked out, and any other is first held to the boxes of
+// own_boxes.h.
 #ifndef SIM_BROAD_BROAD_H
 #define SIM_BROAD_BROAD_H
 
 #include "sim/body/course.h"
-#include "sim/broad/tree_pairs.h"
+#include "sim/broad/grid_sort.h"
 
 // Points never meet each other, so those that can move are kept apart.
 typedef enum { TREE_STATIC, TREE_SOLIDS, TREE_POINTS, TREE_COUNT } TreeKind;
+
+// In place of one, for a solid.
+enum { IN_GRID = TREE_COUNT };
 
 // A filed path that stops short of the horizon.
 typedef struct {
@@ -22,7 +26,14 @@ typedef struct {
     Bodies *bodies;
     double horizon; // the end of this frame or of a later one
     Tree trees[TREE_COUNT];
-    Filter *filters; // by rank; or null
+    Grid grid;
+    Seating seating;
+    Indices former;               // the names that the grid had before
+    double span;                  // the time from the grid's 0 to its 1, which is the horizon
+    uint64_t sweeps, grid_sweeps; // of all paths at once
+    uint64_t support_searches;    // that many of the latest were for lasting contact
+    int sweeps_to_wait;           // before a grid that did not pay is tried again
+    Filter *filters;              // by rank; or null
     LayerSet *layer_sets;
     // Visits to nodes, since the trees were last sorted: the fewest in a search of all paths, and
     // the sum of those that sorting would have saved.
@@ -33,6 +44,8 @@ typedef struct {
     double typical_size; // stands in for that of a point
     double box_margin;   // see SimOptions
     bool has_long_legs, has_newcomers;
+    bool allows_for_kicks;  // see toi/coast.h
+    bool may_need_legs;     // else no proxy does
     uint32_t *legs;         // by rank: how many it has ended since one reached a frame's end
     ARRAY(LegEnd) leg_ends; // of the latest sweep
     BodyPairs found, sorting, overhanging;
@@ -58,14 +71,35 @@ static inline void broad_set_horizon(Broad *broad, double horizon) {
     broad->horizon = horizon;
 }
 
+// For the paths that are filed from now on.
+static inline void broad_allow_for_kicks(Broad *broad, bool allows) {
+    broad->allows_for_kicks = allows;
+}
+
+static inline size_t broad_movable_count(const Broad *broad) {
+    return broad->grid.count + broad->trees[TREE_SOLIDS].count + broad->trees[TREE_POINTS].count;
+}
+
 // Says whether an awake body's path must be filed again before it next flies.
 static inline void broad_set_needs_leg(Broad *broad, Rank rank, bool needs_leg) {
     writable_proxy(broad->bodies, rank)->needs_leg = needs_leg;
+    broad->may_need_legs |= needs_leg;
 }
 
 // The pairs that a body makes with those whose boxes are now within a margin of its own, in
 // order. The list lasts until the next search.
 const BodyPairs *broad_near(Broad *broad, Rank rank, double margin);
+
+// The grid lasts for one span. This is for a span that will not begin with a search of all paths.
+void broad_empty_grid(Broad *broad);
+
+// Fetches what a body's next sweep will read first.
+INLINE void broad_prefetch(const Broad *broad, const Proxy *proxy, int dimensions) {
+    if (proxy->tree == IN_GRID)
+        grid_prefetch(&broad->grid, proxy->entry, dimensions);
+    else
+        tree_prefetch(&broad->trees[proxy->tree], proxy->entry, dimensions);
+}
 
 // Sorts the moving trees, which renumbers their entries.
 void broad_sort(Broad *broad);
@@ -76,8 +110,8 @@ static inline void broad_tidy(Broad *broad) {
         broad_sort(broad);
 }
 
-// Whether every body that is present is filed once, under a box that holds it where the flight has
-// left it, and every node holds its children.
+// Whether every body that is present is filed once, under a box or ball that holds it where the
+// flight has left it, and every node holds its children.
 bool broad_is_valid(const Broad *broad);
 
 #endif

@@ -1,5 +1,6 @@
 #include "sim/broad/edges.h"
 
+#include "sim/broad/nearby.h"
 #include "sim/broad/own_boxes.h"
 
 Aabb box_brought_in(const Torus *torus, Aabb box) {
@@ -22,20 +23,24 @@ Aabb box_brought_in(const Torus *torus, Aabb box) {
     return box;
 }
 
-static void search_image(Broad *broad, const Query *query, BodyPairs *found) {
-    Rank rank = query->names[0];
+static void search_image(Broad *broad, Rank rank, const Aabb *box, const Ball *ball, Vec shift,
+                         BodyPairs *found) {
+    Query query = {1, {rank}, {{vec_add(box->min, shift), vec_add(box->max, shift)}}};
+    Ball shifted = ball ? ball_shifted(&broad->grid.cells, ball, shift) : NO_BALL;
     TreeKind own = mover_of(broad->bodies, rank)->proxy.tree;
     size_t kept = found->count;
     for (TreeKind kind = 0; kind < TREE_COUNT; kind++)
         if (broad->trees[kind].count > 0 && (kind != own || kind == TREE_SOLIDS))
-            allocated(broad->env, tree_search(&broad->trees[kind], query, NONE, found));
+            allocated(broad->env, tree_search(&broad->trees[kind], &query, NONE, found));
+    search_grid(broad, &query, ball ? &shifted : NULL, found);
     for (size_t i = kept; i < found->count; i++)
         if (found->items[i].b != rank)
             found->items[kept++] = found->items[i];
     found->count = kept;
 }
 
-void find_across_edges(Broad *broad, Rank rank, const Aabb *box, BodyPairs *found) {
+void find_across_edges(Broad *broad, Rank rank, const Aabb *box, const Ball *ball,
+                       BodyPairs *found) {
     const Torus *torus = &broad->env->torus;
     int least[3], most[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -50,15 +55,14 @@ void find_across_edges(Broad *broad, Rank rank, const Aabb *box, BodyPairs *foun
             for (int z = least[2]; z <= most[2]; z++) {
                 Vec shift = vec(x * torus->period.x, y * torus->period.y, z * torus->period.z);
                 if (x || y || z)
-                    search_image(
-                        broad,
-                        &(Query){1, {rank}, {{vec_add(box->min, shift), vec_add(box->max, shift)}}},
-                        found);
+                    search_image(broad, rank, box, ball, shift, found);
             }
 }
 
 static Aabb filed_box(const Broad *broad, Rank rank) {
     const Proxy *proxy = &mover_of(broad->bodies, rank)->proxy;
+    if (proxy->tree == IN_GRID)
+        return grid_box(&broad->grid, proxy->entry);
     const Tree *tree = &broad->trees[proxy->tree];
     return tree_box(tree, tree->first_entry + proxy->entry);
 }
@@ -78,6 +82,8 @@ static void list_overhanging(Broad *broad, BodyPairs *list) {
             if (tree->count > 0)
                 allocated(broad->env, tree_search(&unfiltered, &beyond, NONE, list));
         }
+        if (torus->period.at[axis] > 0)
+            search_grid(broad, &beyond, NULL, list);
     }
     for (size_t i = 0; i < list->count; i++)
         list->items[i].a = 0;
@@ -96,10 +102,14 @@ void pair_across_edges(Broad *broad, BodyPairs *pairs) {
     }
     for (size_t i = 0; i < list->count; i++) {
         Aabb box = filed_box(broad, list->items[i].b);
-        find_across_edges(broad, list->items[i].b, &box, pairs);
+        const Proxy *proxy = &mover_of(broad->bodies, list->items[i].b)->proxy;
+        Ball ball = proxy->tree == IN_GRID
+                        ? grid_ball(&broad->grid, proxy->entry, broad->env->dimensions)
+                        : NO_BALL;
+        find_across_edges(broad, list->items[i].b, &box, proxy->tree == IN_GRID ? &ball : NULL,
+                          pairs);
     }
-    for (size_t i = first; i < pairs->count; i++)
-        pairs->items[i] = index_pair(pairs->items[i].a, pairs->items[i].b);
+    order_each_pair(pairs, first);
 }
 
 // A wall's box has no middle, but then it covers every axis that wraps.

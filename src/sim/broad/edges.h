@@ -8,15 +8,17 @@
 // By the image whose middle is in the room, and no wider than that.
 Aabb box_brought_in(const Torus *torus, Aabb box);
 
-INLINE Aabb box_as_filed(const Torus *torus, Aabb box, int dimensions) {
-    if (!torus->wraps)
-        return box;
+INLINE bool is_near_room(const Torus *torus, Aabb box, int dimensions) {
     bool is_near = true;
 #pragma GCC unroll 3
     for (int axis = 0; axis < dimensions; axis++)
         is_near = is_near && box.min.at[axis] >= torus->outskirts.min.at[axis] &&
                   box.max.at[axis] <= torus->outskirts.max.at[axis];
-    return is_near ? box : box_brought_in(torus, box);
+    return is_near;
+}
+
+INLINE Aabb box_as_filed(const Torus *torus, Aabb box, int dimensions) {
+    return !torus->wraps || is_near_room(torus, box, dimensions) ? box : box_brought_in(torus, box);
 }
 
 // For every box that is filed, but by a search of all paths.
@@ -42,8 +44,10 @@ INLINE bool is_at_edge(const Broad *broad, const Aabb *box, int dimensions) {
     return !is_inland;
 }
 
-// Appends the pairs that a body's box makes across the edges. Some may be known already.
-void find_across_edges(Broad *broad, Rank rank, const Aabb *box, BodyPairs *found);
+// Appends the pairs that a body's box makes across the edges. Some may be known already. The ball
+// is as for find_nearby.
+void find_across_edges(Broad *broad, Rank rank, const Aabb *box, const Ball *ball,
+                       BodyPairs *found);
 
 // The same for all the boxes that are filed, with each pair in order.
 void pair_across_edges(Broad *broad, BodyPairs *pairs);

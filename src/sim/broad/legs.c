@@ -1,11 +1,13 @@
 #include "sim/broad/legs.h"
 
+#include "sim/broad/allot.h"
 #include "sim/broad/nearby.h"
 
 enum { MOST_DOUBLINGS = 62 };
 
 void note_leg_end(Broad *broad, Rank rank) {
     double end = leg_end(broad, mover_of(broad->bodies, rank), 3);
+    broad->may_need_legs = true;
     broad->legs[rank] = end < broad->env->dt ? broad->legs[rank] + 1 : 0;
     allocated(broad->env, ARRAY_PUSH(&broad->leg_ends, (LegEnd){rank, end}));
 }
@@ -15,18 +17,49 @@ static size_t crowd_for(const Broad *broad, Rank rank) {
     return CROWDED_LEG + broad->legs[rank] / 4;
 }
 
-INLINE Aabb set_out(Broad *broad, Rank rank, int dimensions) {
+// Hides a body's old path from the searches.
+INLINE void unfile(Broad *broad, const Proxy *proxy, int dimensions) {
+    if (proxy->tree == IN_GRID)
+        grid_blank(&broad->grid, proxy->entry, dimensions);
+    else
+        tree_blank(&broad->trees[proxy->tree], proxy->entry, dimensions);
+}
+
+// For a member that is being swept.
+static void move_to_tree(Broad *broad, Rank rank) {
+    Proxy *proxy = writable_proxy(broad->bodies, rank);
+    float fuzz = proxy->fuzz;
+    broad_place(broad, &(Indices){&rank, 1, 1});
+    proxy->fuzz = fuzz;
+    if (!broad->env->failed)
+        unfile(broad, proxy, broad->env->dimensions);
+}
+
+// Returns the leg's box. It sets the ball of a member of the grid, unless that has outgrown it.
+INLINE Aabb set_out(Broad *broad, Rank rank, Ball *ball, int dimensions) {
     const Course *course = course_if_any(broad->bodies, rank);
+    const Mover *mover = mover_of(broad->bodies, rank);
     double now = broad->env->now;
     Vec start =
         course && course->since == now ? course->origin : position_at(broad->bodies, rank, now);
     advance_body(broad->bodies, rank, dimensions);
-    return begin_leg(broad, rank, start, dimensions);
+    Leg leg = begin_leg(broad, rank, start, dimensions);
+    Aabb box = box_of_leg(broad, mover, leg, dimensions);
+    if (mover->proxy.tree == IN_GRID) {
+        *ball = ball_of_leg(broad, mover, leg, false, dimensions);
+        if (!grid_fits(&broad->grid, mover->proxy.entry, ball, &broad->grid.overhang))
+            move_to_tree(broad, rank);
+    }
+    return box;
 }
 
-INLINE void file_leg(Broad *broad, Rank rank, const Aabb *box, bool goes_on, size_t met) {
+INLINE void file_leg(Broad *broad, Rank rank, const Aabb *box, const Ball *ball, bool goes_on,
+                     size_t met, int dimensions) {
     Proxy *proxy = writable_proxy(broad->bodies, rank);
-    tree_move(&broad->trees[proxy->tree], proxy->entry, box);
+    if (proxy->tree == IN_GRID)
+        grid_write(&broad->grid, proxy->entry, ball, dimensions);
+    else if (proxy->entry != NONE)
+        tree_move(&broad->trees[proxy->tree], proxy->entry, box);
     note_extent(broad, box);
     if (!goes_on && !proxy->needs_leg)
         return;
@@ -46,16 +79,18 @@ INLINE void sweep_one(Broad *broad, Rank rank, BodyPair hint, int dimensions) {
     size_t before = found->count;
     bool goes_on = proxy->needs_leg;
     Query query;
+    Ball ball = NO_BALL;
     query.count = 1;
     query.names[0] = rank;
     for (;; proxy->leg_doublings--) {
-        query.boxes[0] = set_out(broad, rank, dimensions);
-        find_nearby(broad, &query, hint.a == rank ? hint.b : hint.a, found, dimensions);
+        query.boxes[0] = set_out(broad, rank, &ball, dimensions);
+        find_nearby(broad, &query, proxy->tree == IN_GRID ? &ball : NULL,
+                    hint.a == rank ? hint.b : hint.a, found, dimensions);
         if (proxy->leg_doublings == 0 || found->count - before <= crowd_for(broad, rank))
             break;
         found->count = before;
     }
-    file_leg(broad, rank, &query.boxes[0], goes_on, found->count - before);
+    file_leg(broad, rank, &query.boxes[0], &ball, goes_on, found->count - before, dimensions);
 }
 
 // Two bodies that have just met are side by side, and short legs keep them so.
@@ -65,39 +100,48 @@ INLINE bool go_together(const Bodies *bodies, const Indices *ranks, BodyPair pai
            a->tree == b->tree && (a->leg_doublings | b->leg_doublings) == 0;
 }
 
-INLINE void sweep_two(Broad *broad, BodyPair pair, int dimensions) {
+INLINE void sweep_two(Broad *broad, Parting parting, int dimensions) {
     BodyPairs *found = &broad->found;
+    BodyPair pair = parting.pair;
+    Ball balls[2] = {NO_BALL, NO_BALL};
     Query query = {2,
                    {pair.a, pair.b},
-                   {set_out(broad, pair.a, dimensions), set_out(broad, pair.b, dimensions)}};
-    find_nearby(broad, &query, NONE, found, dimensions);
+                   {set_out(broad, pair.a, &balls[0], dimensions),
+                    set_out(broad, pair.b, &balls[1], dimensions)}};
+    bool in_grid = mover_of(broad->bodies, pair.a)->proxy.tree == IN_GRID &&
+                   mover_of(broad->bodies, pair.b)->proxy.tree == IN_GRID;
+    find_nearby(broad, &query, in_grid ? balls : NULL, NONE, found, dimensions);
+    if (!parting.for_good)
+        broad->env->phases[PHASE_BROAD].count += allocated(broad->env, ARRAY_PUSH(found, pair));
     for (size_t i = 0; i < found->count; i++) {
         __builtin_prefetch(mover_of(broad->bodies, found->items[i].b));
         __builtin_prefetch(&broad->bodies->positions.next[found->items[i].b]);
     }
-    file_leg(broad, pair.a, &query.boxes[0], false, found->count);
-    file_leg(broad, pair.b, &query.boxes[1], false, found->count);
+    file_leg(broad, pair.a, &query.boxes[0], &balls[0], false, found->count, dimensions);
+    file_leg(broad, pair.b, &query.boxes[1], &balls[1], false, found->count, dimensions);
 }
 
 // With all their old paths out of the way first, each pair is found once.
-INLINE void sweep_as(Broad *broad, BodyPair parting, int dimensions) {
+INLINE void sweep_as(Broad *broad, Parting parting, int dimensions) {
     Bodies *bodies = broad->bodies;
     const Indices *ranks = &bodies->unswept;
     for (size_t i = 0; i < ranks->count; i++) {
         const Mover *mover = mover_of(bodies, ranks->items[i]);
         if (mover->present)
-            tree_blank(&broad->trees[mover->proxy.tree], mover->proxy.entry, dimensions);
+            unfile(broad, &mover->proxy, dimensions);
     }
-    if (parting.a != NONE && go_together(bodies, ranks, parting))
+    if (broad->grid.count > 0)
+        broad->grid.now = (float)(1 - (broad->horizon - broad->env->now) / broad->span);
+    if (parting.pair.a != NONE && go_together(bodies, ranks, parting.pair))
         sweep_two(broad, parting, dimensions);
     else
         for (size_t i = 0; i < ranks->count; i++)
             if (mover_of(bodies, ranks->items[i])->present)
-                sweep_one(broad, ranks->items[i], parting, dimensions);
+                sweep_one(broad, ranks->items[i], parting.pair, dimensions);
     mark_all_swept(bodies);
 }
 
-const BodyPairs *broad_sweep_unswept(Broad *broad, BodyPair parting) {
+const BodyPairs *broad_sweep_unswept(Broad *broad, Parting parting) {
     broad->found.count = broad->leg_ends.count = 0;
     IN_SPACE(broad->env->dimensions, sweep_as, broad, parting);
     broad_tidy(broad);

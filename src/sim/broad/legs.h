@@ -9,9 +9,17 @@
 // A leg is halved if its box meets more others than this, and doubled at a quarter of it.
 enum { CROWDED_LEG = 24 };
 
+// A pair that has just bounced, or NO_PAIR.
+typedef struct {
+    BodyPair pair;
+    bool for_good; // it cannot meet again on these courses
+} Parting;
+
+#define NO_PARTING ((Parting){NO_PAIR, false})
+
 // Files the path from now, or the next leg, of each unswept body. Lists the pairs that they make,
-// until the next search. A pair that has just met and is parting may be left out.
-const BodyPairs *broad_sweep_unswept(Broad *broad, BodyPair parting);
+// until the next search. One that is parting for good may be left out.
+const BodyPairs *broad_sweep_unswept(Broad *broad, Parting parting);
 
 // Lists in `leg_ends` a leg that starts now.
 void note_leg_end(Broad *broad, Rank rank);
@@ -72,27 +80,71 @@ INLINE double filing_margin(const Broad *broad, const Mover *mover, int dimensio
     return broad->box_margin * size_of(broad, mover, dimensions);
 }
 
-// The box of a leg from where a body is now. Sets its `fuzz` and `needs_leg`. A body that may be
-// running away needs one in every frame, which is when that is checked.
-INLINE Aabb begin_leg_until(const Broad *broad, Rank rank, Vec start, double end, double margin,
-                            int dimensions) {
+// From now on.
+typedef struct {
+    Vec start;
+    double end;
+    double margin; // around the body
+} Leg;
+
+// Sets the body's `fuzz` and `needs_leg`. One that may be running away needs a leg in every frame,
+// which is when that is checked.
+INLINE Leg begin_leg_until(const Broad *broad, Rank rank, Vec start, double end, double margin,
+                           int dimensions) {
     const Mover *mover = mover_of(broad->bodies, rank);
     Proxy *proxy = writable_proxy(broad->bodies, rank);
     double fuzz = fuzz_of(broad, mover, start, dimensions);
     if (broad->bodies->may_curve)
         fuzz += bulge_of(broad->bodies, rank);
-    Aabb box = swept_box(mover, start, end - broad->env->now,
-                         fuzz + margin + filing_margin(broad, mover, dimensions));
+    if (broad->allows_for_kicks)
+        fuzz += veer_of(broad->bodies, rank, broad->horizon);
+    Leg leg = {start, end, fuzz + margin + filing_margin(broad, mover, dimensions)};
     proxy->needs_leg = end < broad->horizon || fuzz > SLACK * RUNAWAY * lesser(broad->env->dt, 1);
     proxy->fuzz = (float)fuzz;
+    return leg;
+}
+
+INLINE Leg begin_leg(const Broad *broad, Rank rank, Vec start, int dimensions) {
+    double end = leg_end(broad, mover_of(broad->bodies, rank), dimensions);
+    return begin_leg_until(broad, rank, start, end, -0.0, dimensions);
+}
+
+INLINE Aabb box_of_leg(const Broad *broad, const Mover *mover, Leg leg, int dimensions) {
+    Aabb box = swept_box(mover, leg.start, leg.end - broad->env->now, leg.margin);
     return box_as_filed(&broad->env->torus,
                         (Aabb){vec_in(box.min, dimensions), vec_in(box.max, dimensions)},
                         dimensions);
 }
 
-INLINE Aabb begin_leg(const Broad *broad, Rank rank, Vec start, int dimensions) {
-    double end = leg_end(broad, mover_of(broad->bodies, rank), dimensions);
-    return begin_leg_until(broad, rank, start, end, -0.0, dimensions);
+// What filing a leg reads, for a loop whose stores cannot be taken to change it.
+typedef struct {
+    Env env;
+    Bodies bodies;
+    Broad broad;
+} Filer;
+
+static inline bool is_plain_scene(const Broad *broad) {
+    return !broad->bodies->may_curve && !broad->allows_for_kicks && !broad->env->torus.wraps;
+}
+
+INLINE const Broad *filer_copy(Filer *filer, const Broad *shared, bool is_plain) {
+    filer->env = (Env){.scenario = shared->env->scenario,
+                       .cast = shared->env->cast,
+                       .dt = shared->env->dt,
+                       .torus = is_plain ? (Torus){0} : shared->env->torus,
+                       .now = shared->env->now};
+    filer->bodies = *shared->bodies;
+    filer->bodies.env = &filer->env;
+    filer->bodies.may_curve &= !is_plain;
+    filer->broad = (Broad){.env = &filer->env,
+                           .bodies = &filer->bodies,
+                           .horizon = shared->horizon,
+                           .allows_for_kicks = shared->allows_for_kicks && !is_plain,
+                           .grid = shared->grid,
+                           .span = shared->span,
+                           .typical_size = shared->typical_size,
+                           .box_margin = shared->box_margin};
+    return &filer->broad;
 }
 
 #endif

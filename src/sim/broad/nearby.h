@@ -1,4 +1,4 @@
-// Searching all the trees, and the walls, for the boxes of one body or two.
+// Searching the grid, the trees and the walls, for the boxes of one body or two.
 #ifndef SIM_BROAD_NEARBY_H
 #define SIM_BROAD_NEARBY_H
 
@@ -32,13 +32,24 @@ INLINE void search_moving(Broad *broad, TreeKind kind, const Query *query, const
     broad->wasted_visits += tree->detours > fair ? tree->detours - fair : 0;
 }
 
+INLINE void search_grid(Broad *broad, const Query *query, const Ball *balls, BodyPairs *found) {
+    Grid *grid = &broad->grid;
+    if (balls)
+        allocated(broad->env, grid_search(grid, balls, query->names, query->count, found));
+    else
+        for (int i = 0; i < query->count && grid->count > 0; i++)
+            allocated(broad->env, grid_search_box(grid, &query->boxes[i], query->names[i], found));
+}
+
 // Appends the pairs that the query's bodies make with any whose paths meet their boxes, in no set
-// order. Two bodies must be of one tree. The hint is a static body near them, or NONE.
-INLINE void find_nearby(Broad *broad, const Query *query, Rank hint, BodyPairs *found,
-                        int dimensions) {
+// order. Two bodies must both be solids, or both points. The hint is a static body near them, or
+// NONE. Members of the grid may give their balls, which find fewer.
+INLINE void find_nearby(Broad *broad, const Query *query, const Ball *balls, Rank hint,
+                        BodyPairs *found, int dimensions) {
     const Proxy *first = &mover_of(broad->bodies, query->names[0])->proxy;
     Tree *statics = &broad->trees[TREE_STATIC];
     size_t before = found->count;
+    search_grid(broad, query, balls, found);
     search_moving(broad, TREE_SOLIDS, query, first, found, dimensions);
     if (first->tree != TREE_POINTS)
         search_moving(broad, TREE_POINTS, query, first, found, dimensions);
@@ -51,7 +62,8 @@ INLINE void find_nearby(Broad *broad, const Query *query, Rank hint, BodyPairs *
         find_walls(broad, query->names[i], &query->boxes[i], found, dimensions);
     for (int i = 0; i < query->count && broad->env->torus.wraps; i++)
         if (is_at_edge(broad, &query->boxes[i], dimensions))
-            find_across_edges(broad, query->names[i], &query->boxes[i], found);
+            find_across_edges(broad, query->names[i], &query->boxes[i], balls ? &balls[i] : NULL,
+                              found);
     broad->env->phases[PHASE_BROAD].count += found->count - before;
 }
 

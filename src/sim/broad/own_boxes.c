@@ -56,8 +56,8 @@ static bool may_support(const Broad *broad, BodyPair pair) {
     if (!a->listed && !b->listed)
         return false;
     // Then the trees have compared these very boxes.
-    if (broad->box_margin == 0 && !broad->env->torus.wraps && (a->listed || a->wall) &&
-        (b->listed || b->wall))
+    if (broad->box_margin == 0 && broad->grid.count == 0 && !broad->env->torus.wraps &&
+        (a->listed || a->wall) && (b->listed || b->wall))
         return true;
     return overlap(broad, support_box(broad, pair.a), support_box(broad, pair.b));
 }

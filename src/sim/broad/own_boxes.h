@@ -32,6 +32,14 @@ INLINE double support_time(const Broad *broad, Rank rank, int dimensions) {
     return speed * dt > most ? most / speed : dt;
 }
 
+// From the frame's start. Unless the body is fast, a leg for support will serve for the flight too.
+INLINE Leg begin_first_leg(const Broad *broad, Rank rank, bool for_support, int dimensions) {
+    Vec start = center_of(broad->bodies, rank);
+    return for_support ? begin_leg_until(broad, rank, start, support_time(broad, rank, dimensions),
+                                         support_margin(broad, rank, dimensions), dimensions)
+                       : begin_leg(broad, rank, start, dimensions);
+}
+
 // All that is behind one wall of `bounds`.
 Aabb box_beyond(const Bounds *bounds, int axis, int side);
 

@@ -125,7 +125,7 @@ INLINE void tree_write(Tree *tree, uint32_t entry, const Aabb *box, int dimensio
         column[0] = box->min.at[axis], column[TREE_WIDTH] = -box->max.at[axis];
 }
 
-// Makes an entry's box one that overlaps nothing. It must have another before the tree is sorted.
+// Makes an entry's box one that overlaps nothing.
 INLINE void tree_blank(Tree *tree, uint32_t entry, int dimensions) {
     Vec far = vec(INFINITY, INFINITY, INFINITY);
     tree_write(tree, entry, &(Aabb){far, vec_negate(far)}, dimensions);

@@ -6,9 +6,10 @@
 #include "sim/broad/tree.h"
 
 typedef struct {
-    IndexPairs pairs; // of names, a < b, in no set order
-    size_t enough;    // a search may stop once there are more
-    size_t visits;    // to nodes
+    IndexPairs pairs;    // of names, a < b, in no set order
+    size_t enough;       // a search may stop once there are more
+    size_t visits;       // to nodes
+    uint64_t neighbours; // as in a Grid
     Front tasks, found;
 } PairSearch;
 

@@ -1,11 +1,5 @@
-// Finding the boxes that overlap. Whether any two do is a toss-up, so nothing here branches on it:
-// each visit appends the lanes that passed to a list. The searches are written once and compiled
-// for 2D and 3D, for any processor and for AVX2, and all give the same answers.
-#include "sim/broad/tree.h"
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
+// Finding the boxes that overlap. Each visit appends the lanes that passed to a list.
+#include "sim/broad/lanes.h"
 
 // The box that is sought, laid out like a node's but with each pair of rows swapped. Two boxes
 // overlap if every sum of their rows is negative.
@@ -13,17 +7,7 @@ typedef struct {
     double rows[6];
 } Probe;
 
-typedef struct {
-    int dimensions;
-    // A bit for each child of a node that overlaps the probe.
-    unsigned (*test)(const double *node, const Probe *probe, int dimensions);
-    // Writes `first` plus each lane that is set, and returns how many. It may scribble on the rest
-    // of the eight.
-    size_t (*list)(unsigned lanes, uint32_t first, uint32_t *slots);
-    // Writes a slot eight times.
-    void (*repeat)(uint32_t slot, uint32_t *slots);
-} Machine;
-
+// A bit for each child of a node that overlaps the probe.
 static inline unsigned test_portably(const double *node, const Probe *probe, int dimensions) {
     typedef double Two __attribute__((vector_size(16), may_alias));
     typedef uint64_t Bits __attribute__((vector_size(16)));
@@ -39,26 +23,22 @@ static inline unsigned test_portably(const double *node, const Probe *probe, int
     return (unsigned)(lanes[0] | lanes[1] << 1);
 }
 
-static inline size_t list_portably(unsigned lanes, uint32_t first, uint32_t *slots) {
-    size_t count = 0;
-#pragma GCC unroll 8
-    for (uint32_t lane = 0; lane < TREE_WIDTH; lane++) {
-        slots[count] = first + lane;
-        count += lanes >> lane & 1;
+#ifdef __x86_64__
+AVX2 static inline unsigned test_with_avx2(const double *node, const Probe *probe, int dimensions) {
+    __m256d low = _mm256_castsi256_pd(_mm256_set1_epi64x(-1)), high = low;
+#pragma GCC unroll 6
+    for (int row = 0; row < 2 * dimensions; row++, node += TREE_WIDTH) {
+        __m256d side = _mm256_set1_pd(probe->rows[row]);
+        low = _mm256_and_pd(low, side + _mm256_load_pd(node));
+        high = _mm256_and_pd(high, side + _mm256_load_pd(node + 4));
     }
-    return count;
+    return (unsigned)(_mm256_movemask_pd(low) | _mm256_movemask_pd(high) << 4);
 }
-
-static inline void repeat_portably(uint32_t slot, uint32_t *slots) {
-    for (int lane = 0; lane < TREE_WIDTH; lane++)
-        slots[lane] = slot;
-}
-
-#define PORTABLY test_portably, list_portably, repeat_portably
+#endif
 
 INLINE unsigned test_node(const double *rows, uint32_t node, const Probe *probe, Machine machine) {
-    return machine.test(rows + node * tree_node_numbers(machine.dimensions), probe,
-                        machine.dimensions);
+    return BY_MACHINE(machine, test, rows + node * tree_node_numbers(machine.dimensions), probe,
+                      machine.dimensions);
 }
 
 // Clears the lanes of a node's children that hold nothing for a filter, if there is one, to meet.
@@ -95,20 +75,21 @@ INLINE size_t find_leaves(Tree *shared, const Probe *probe, const Filter *filter
         lists[node_end++] = 0;
     } else {
         uint32_t node = tree_parent(tree_parent(tree.first_entry + hint));
-        leaf_end =
-            machine.list(visit(&tree, node, probe, filter, machine), TREE_WIDTH * node + 1, lists);
+        leaf_end = list_lanes(visit(&tree, node, probe, filter, machine), TREE_WIDTH * node + 1,
+                              lists, machine);
         while (node > 0) {
             unsigned others = ~(1U << (node - 1) % TREE_WIDTH);
             node = tree_parent(node);
-            node_end += machine.list(visit(&tree, node, probe, filter, machine) & others,
-                                     TREE_WIDTH * node + 1, lists + node_end);
+            node_end += list_lanes(visit(&tree, node, probe, filter, machine) & others,
+                                   TREE_WIDTH * node + 1, lists + node_end, machine);
         }
     }
     for (size_t i = node_start; i < node_end; i++) {
         uint32_t first = TREE_WIDTH * lists[i] + 1;
         size_t if_leaves = -(size_t)(first >= first_leaf),
-               count = machine.list(visit(&tree, lists[i], probe, filter, machine), first,
-                                    lists + ((leaf_end & if_leaves) | (node_end & ~if_leaves)));
+               count =
+                   list_lanes(visit(&tree, lists[i], probe, filter, machine), first,
+                              lists + ((leaf_end & if_leaves) | (node_end & ~if_leaves)), machine);
         leaf_end += count & if_leaves;
         node_end += count & ~if_leaves;
     }
@@ -139,9 +120,9 @@ INLINE bool search_for(Tree *tree, const Query *query, int boxes, bool filtered,
         uint32_t leaf = leaves[i], first = TREE_WIDTH * leaf + 1 - first_entry;
 #pragma GCC unroll 2
         for (int box = 0; box < boxes; box++)
-            count += machine.list(
+            count += list_lanes(
                 sift(tree, leaf, filters[box], test_node(rows, leaf, &probes[box], machine)),
-                first + ((uint32_t)box << 31), entries + count);
+                first + ((uint32_t)box << 31), entries + count, machine);
     }
     size_t before = found->count;
     if (!ARRAY_RESIZE(found, before + count))
@@ -168,13 +149,6 @@ INLINE Probe probe_at(const double *column, int dimensions) {
     return probe;
 }
 
-// Writes a slot beside each of some children of a node, and returns the front's new length.
-INLINE size_t extend(const Front *front, size_t count, uint32_t slot, uint32_t node, unsigned lanes,
-                     Machine machine) {
-    machine.repeat(slot, front->probes.items + count);
-    return count + machine.list(lanes, TREE_WIDTH * node + 1, front->nodes.items + count);
-}
-
 INLINE void advance_as(const Tree *tree, const Tree *shared_probed, const Front *front,
                        size_t first, size_t end, Front *next, Machine machine) {
     // Copies, which the stores below cannot be taken to change.
@@ -185,7 +159,8 @@ INLINE void advance_as(const Tree *tree, const Tree *shared_probed, const Front 
     for (size_t i = first; i < end; i++) {
         uint32_t slot = from.probes.items[i], node = from.nodes.items[i];
         Probe probe = probe_at(tree_column(&probed, slot, machine.dimensions), machine.dimensions);
-        count = extend(&to, count, slot, node, test_node(rows, node, &probe, machine), machine);
+        count = extend(&to, count, slot, TREE_WIDTH * node + 1,
+                       test_node(rows, node, &probe, machine), machine);
     }
     next->probes.count = next->nodes.count = count;
 }
@@ -201,82 +176,32 @@ INLINE void pair_siblings_as(const Tree *tree, uint32_t first, uint32_t end, Fro
             Probe probe = probe_at(rows + node * tree_node_numbers(machine.dimensions) + lane,
                                    machine.dimensions);
             unsigned later = test_node(rows, node, &probe, machine) & ~1U << lane;
-            count = extend(&to, count, TREE_WIDTH * node + 1 + lane, node, later, machine);
+            count = extend(&to, count, TREE_WIDTH * node + 1 + lane, TREE_WIDTH * node + 1, later,
+                           machine);
         }
     }
     next->probes.count = next->nodes.count = count;
 }
 
-#define ON_MACHINE(operations, function, tree, ...)                                                \
-    ((tree)->dimensions == 2 ? function(tree, __VA_ARGS__, (Machine){2, operations})               \
-                             : function(tree, __VA_ARGS__, (Machine){3, operations}))
-
 #ifdef __x86_64__
-#define AVX2 __attribute__((target("avx2,popcnt")))
-
-AVX2 static inline unsigned test_with_avx2(const double *node, const Probe *probe, int dimensions) {
-    __m256d low = _mm256_castsi256_pd(_mm256_set1_epi64x(-1)), high = low;
-#pragma GCC unroll 6
-    for (int row = 0; row < 2 * dimensions; row++, node += TREE_WIDTH) {
-        __m256d side = _mm256_set1_pd(probe->rows[row]);
-        low = _mm256_and_pd(low, side + _mm256_load_pd(node));
-        high = _mm256_and_pd(high, side + _mm256_load_pd(node + 4));
-    }
-    return (unsigned)(_mm256_movemask_pd(low) | _mm256_movemask_pd(high) << 4);
-}
-
-// The lanes that are set in each byte, packed a byte to a lane from the low end.
-#define PLACE(set, lane)                                                                           \
-    ((uint64_t)((set) >> (lane)&1) * (lane) << 8 * __builtin_popcount((set) & ((1 << (lane)) - 1)))
-#define PACK_1(set)                                                                                \
-    PLACE(set, 1) | PLACE(set, 2) | PLACE(set, 3) | PLACE(set, 4) | PLACE(set, 5) |                \
-        PLACE(set, 6) | PLACE(set, 7)
-#define PACK_4(set) PACK_1(set), PACK_1((set) + 1), PACK_1((set) + 2), PACK_1((set) + 3)
-#define PACK_16(set) PACK_4(set), PACK_4((set) + 4), PACK_4((set) + 8), PACK_4((set) + 12)
-#define PACK_64(set) PACK_16(set), PACK_16((set) + 16), PACK_16((set) + 32), PACK_16((set) + 48)
-
-AVX2 static inline size_t list_with_avx2(unsigned lanes, uint32_t first, uint32_t *slots) {
-    static const uint64_t PACKED[256] = {PACK_64(0), PACK_64(64), PACK_64(128), PACK_64(192)};
-    __m256i listed = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&PACKED[lanes]));
-    _mm256_storeu_si256((__m256i *)slots, _mm256_add_epi32(listed, _mm256_set1_epi32((int)first)));
-    return (size_t)__builtin_popcountll(lanes);
-}
-
-AVX2 static inline void repeat_with_avx2(uint32_t slot, uint32_t *slots) {
-    _mm256_storeu_si256((__m256i *)slots, _mm256_set1_epi32((int)slot));
-}
-
-#define WITH_AVX2 test_with_avx2, list_with_avx2, repeat_with_avx2
-
 AVX2 static bool search_with_avx2(Tree *tree, const Query *query, uint32_t hint,
                                   IndexPairs *found) {
-    return ON_MACHINE(WITH_AVX2, search_as, tree, query, hint, found);
+    return IN_LANES(true, search_as, tree, query, hint, found);
 }
 
 AVX2 static void advance_with_avx2(const Tree *tree, const Tree *probed, const Front *front,
                                    size_t first, size_t end, Front *next) {
-    ON_MACHINE(WITH_AVX2, advance_as, tree, probed, front, first, end, next);
+    IN_LANES(true, advance_as, tree, probed, front, first, end, next);
 }
 
 AVX2 static void pair_siblings_with_avx2(const Tree *tree, uint32_t first, uint32_t end,
                                          Front *next) {
-    ON_MACHINE(WITH_AVX2, pair_siblings_as, tree, first, end, next);
+    IN_LANES(true, pair_siblings_as, tree, first, end, next);
 }
-
-#define AT_BEST(task, tree, ...)                                                                   \
-    ((tree)->uses_avx2 ? task##_with_avx2(tree, __VA_ARGS__)                                       \
-                       : ON_MACHINE(PORTABLY, task##_as, tree, __VA_ARGS__))
-#else
-#define AT_BEST(task, tree, ...) ON_MACHINE(PORTABLY, task##_as, tree, __VA_ARGS__)
 #endif
 
 bool tree_search(Tree *tree, const Query *query, uint32_t hint, IndexPairs *found) {
     return AT_BEST(search, tree, query, hint, found);
-}
-
-static bool make_room(Front *front, size_t visits) {
-    size_t most = front->nodes.count + TREE_WIDTH * visits;
-    return ARRAY_RESERVE(&front->probes, most) && ARRAY_RESERVE(&front->nodes, most);
 }
 
 // Drops from a front, after its first few, what the filters part.

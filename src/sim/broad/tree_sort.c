@@ -148,7 +148,8 @@ static void list_items(const Tree *tree, Item *items) {
     for (uint32_t entry = 0; entry < tree->names.count; entry++)
         if (tree->names.items[entry] != NONE) {
             Aabb box = tree_box(tree, tree->first_entry + entry);
-            *items++ = (Item){vec_add(box.min, box.max), entry};
+            bool is_blank = box.min.x == INFINITY;
+            *items++ = (Item){is_blank ? vec_zero() : vec_add(box.min, box.max), entry};
         }
 }
 

@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "model/frame.h"
 
+// Where the solids that can move are filed: in the grid where that pays, wherever they fit it, or
+// never.
+typedef enum { BROAD_AUTO, BROAD_GRID, BROAD_TREE } BroadPhase;
+
 // None of these changes the run or its digest.
 typedef struct {
     EventSet events;   // the kinds of contact to keep in each frame
@@ -13,6 +17,7 @@ typedef struct {
     bool portable;     // leave the processor's wide vectors unused
     bool no_shortcuts; // look only one frame ahead, and resolve every hit as a wave
     double box_margin; // widen each box in the broad phase by so many of its body's sizes
+    BroadPhase broad_phase;
     Warnings warnings;
     double (*clock)(void); // seconds, to time the phases with; or null
     // Polled during a long frame, which fails with STATUS_UNFINISHED once it is true; or null.
@@ -35,5 +40,11 @@ typedef struct {
     double seconds;
     uint64_t count;
 } PhaseStats;
+
+// The three checks that a pair goes through.
+typedef struct {
+    uint64_t sweeps, grid_sweeps;  // of all paths at once, and those that went by the grid
+    uint64_t cells, boxes, shapes; // the pairs that each let through
+} PairStats;
 
 #endif

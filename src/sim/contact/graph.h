@@ -38,6 +38,10 @@ static inline uint32_t contact_index(const Contacts *contacts, const Contact *co
     return contact ? (uint32_t)(contact - contacts->all.items) : NONE;
 }
 
+static inline bool has_any_contact(const Contacts *contacts) {
+    return contacts->all.count > contacts->unused.count;
+}
+
 static inline bool has_contacts(const Bodies *bodies, Rank rank) {
     return mover_of(bodies, rank)->contacts.count > 0;
 }

@@ -12,7 +12,7 @@ enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
 static void send_on(Impacts *impacts) {
     if (impacts->substeps->halted.count > 0)
         substeps_resume(impacts->substeps);
-    forecast_unswept(impacts->life->forecast, NO_PAIR);
+    forecast_unswept(impacts->life->forecast, NO_PARTING);
 }
 
 static void pass_sensor(Impacts *impacts, const Prediction *due) {
@@ -113,7 +113,7 @@ static double advance_to_hits(Impacts *impacts) {
         env->now = due.time;
         if (due.kind == DUE_LEG) {
             resweep(life->bodies, due.pair.a);
-            forecast_unswept(life->forecast, NO_PAIR);
+            forecast_unswept(life->forecast, NO_PARTING);
         } else if (due.kind == DUE_SWEEP) {
             forecast_further(life->forecast, &due.pair);
         } else {

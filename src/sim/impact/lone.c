@@ -64,8 +64,7 @@ INLINE bool bounce_as(Impacts *impacts, const Prediction *due, int dimensions) {
     for (int side = 0; side < 2; side++) {
         const Mover *mover = side ? b : a;
         if (mover->type == BODY_DYNAMIC)
-            tree_prefetch(&impacts->contacts->broad->trees[mover->proxy.tree], mover->proxy.entry,
-                          dimensions);
+            broad_prefetch(impacts->contacts->broad, &mover->proxy, dimensions);
     }
     Vec normal = vec_in(due->normal, dimensions), velocities[2];
     Incidence incidence = incidence_of(bodies, pair, normal, dimensions);
@@ -90,12 +89,14 @@ INLINE bool bounce_as(Impacts *impacts, const Prediction *due, int dimensions) {
                                       normal, incidence.speed, row.impulse, row.tangent_impulse);
     add_virial(impacts->contacts, pair, normal, row.impulse, row.tangent_impulse);
     journal_add(impacts->life->journal, &record);
-    BodyPair parting = NO_PAIR;
+    Parting parting = NO_PARTING;
     if (pair_is_fated(bodies, pair))
         meet_fates(impacts->life, pair);
-    else if (parts_for_good(bodies, a, b, incidence.material.restitution * incidence.speed,
-                            dimensions))
-        parting = (BodyPair){pair->a, pair->b};
+    else
+        parting =
+            (Parting){{pair->a, pair->b},
+                      parts_for_good(bodies, a, b, incidence.material.restitution * incidence.speed,
+                                     dimensions)};
     forecast_unswept(impacts->life->forecast, parting);
     return true;
 }

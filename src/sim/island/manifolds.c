@@ -9,6 +9,7 @@
 #include "sim/contact/surface.h"
 #include "sim/contact/twins.h"
 #include "sim/life/sleep.h"
+#include "sim/toi/coast.h"
 
 // Sleepers that are still unwoken after this many searches are woken by the hits that follow.
 enum { MOST_SEARCHES = 8 };
@@ -362,21 +363,42 @@ static void begin_heir(Manifolds *manifolds, Manifold *manifold) {
     manifold->contact = contact_index(contacts, handover_begin(contacts, &encounter));
 }
 
+static void inspect_all(Manifolds *manifolds, const BodyPairs *candidates) {
+    Env *env = manifolds->life->env;
+    manifolds->candidates = candidates;
+    allocated(env, collect(manifolds,
+                           parallel_for(env->pool, candidates->count, inspect_chunk, manifolds)));
+}
+
+static void forget_all(Manifolds *manifolds) {
+    manifolds->all.count = manifolds->apart.count = manifolds->idle.count = 0;
+    manifolds->candidates = NULL;
+}
+
+static bool surely_none(Manifolds *manifolds) {
+    const BodyPairs *near = coast_near_pairs(manifolds->life->forecast, manifolds->kick);
+    if (!near)
+        return false;
+    forget_all(manifolds);
+    inspect_all(manifolds, near);
+    bool none = manifolds->all.count == 0;
+    forget_all(manifolds);
+    return none;
+}
+
 void manifolds_find(Manifolds *manifolds, Kick kick) {
     Life *life = manifolds->life;
     Env *env = life->env;
     manifolds->kick = kick;
+    if (surely_none(manifolds))
+        return;
     forecast_cut_short(life->forecast);
     for (int searches = 0;; searches++) {
         size_t awake = life->bodies->awake.count;
-        manifolds->all.count = manifolds->apart.count = manifolds->idle.count = 0;
-        manifolds->candidates = NULL;
+        forget_all(manifolds);
         if (searches == MOST_SEARCHES || env->failed)
             return;
-        manifolds->candidates = broad_sweep_for_support(life->contacts->broad);
-        size_t chunks =
-            parallel_for(env->pool, manifolds->candidates->count, inspect_chunk, manifolds);
-        allocated(env, collect(manifolds, chunks));
+        inspect_all(manifolds, broad_sweep_for_support(life->contacts->broad));
         if (life->bodies->awake.count == awake)
             break;
         kick_bodies(life->bodies, awake, kick);

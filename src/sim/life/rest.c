@@ -215,8 +215,7 @@ static void review_awake(Life *life) {
 void rest_review(Life *life) {
     Contacts *contacts = life->contacts;
     contacts_forget_clumps(contacts);
-    if (contacts->all.count > contacts->unused.count &&
-        (wants_presses(life) || wants_virial(contacts)))
+    if (has_any_contact(contacts) && (wants_presses(life) || wants_virial(contacts)))
         report_sleeping_presses(life);
     if (contacts->all.count <= MOSTLY_AWAKE * life->bodies->awake.count)
         review_all(life);

@@ -27,7 +27,7 @@ static bool has_stood(const Contacts *contacts, Rank rank) {
 
 void standing_find(Standing *standing) {
     const Bodies *bodies = standing->contacts->bodies;
-    for (size_t i = 0; i < bodies->awake.count; i++) {
+    for (size_t i = 0; has_any_contact(standing->contacts) && i < bodies->awake.count; i++) {
         Rank rank = bodies->awake.items[i];
         if (has_contacts(bodies, rank) && has_stood(standing->contacts, rank))
             allocated(bodies->env, ARRAY_PUSH(&standing->ranks, rank));

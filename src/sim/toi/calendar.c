@@ -8,6 +8,15 @@ static uint32_t stamps_of(const Bodies *bodies, BodyPair pair) {
     return mover_of(bodies, pair.a)->stamp + mover_of(bodies, pair.b)->stamp;
 }
 
+// In a coast, a pair that is near stays in the calendar although it parts.
+INLINE bool may_meet_now(const Calendar *calendar, BodyPair pair) {
+    const Bodies *bodies = calendar->predictor.bodies;
+    const Env *env = bodies->env;
+    return !calendar->predictor.contacts->broad->allows_for_kicks || bodies->may_curve ||
+           toi_bound(bodies, pair, env->torus.wraps ? &env->torus : NULL, env->dt - env->now, 3)
+               .exists;
+}
+
 // A pair that may meet in this frame is asked again in the next, until it has parted.
 INLINE void see_to(Calendar *calendar, BodyPair pair, double wait) {
     const Bodies *bodies = calendar->predictor.bodies;
@@ -17,14 +26,16 @@ INLINE void see_to(Calendar *calendar, BodyPair pair, double wait) {
         return;
     int64_t frames = (int64_t)((env->now + greater(wait, 0)) / env->dt);
     if (frames == 0) {
-        predict(&calendar->predictor, pair);
+        if (may_meet_now(calendar, pair))
+            predict(&calendar->predictor, pair);
         frames = 1;
     }
     // A new leg finds its pairs afresh.
-    int64_t left_then = frames_left(calendar) - frames;
-    if (left_then >= 0 && !(a->proxy.needs_leg | b->proxy.needs_leg))
-        allocated(env, ARRAY_PUSH(&calendar->pages[left_then],
-                                  (Reminder){pair, stamps_of(bodies, pair)}));
+    int64_t page = frames_left(calendar) + 1 - frames;
+    if (page >= !calendar->predictor.contacts->broad->allows_for_kicks &&
+        !(a->proxy.needs_leg | b->proxy.needs_leg))
+        allocated(env,
+                  ARRAY_PUSH(&calendar->pages[page], (Reminder){pair, stamps_of(bodies, pair)}));
 }
 
 INLINE void prefetch_pair(const Bodies *bodies, const Vec *positions, BodyPair pair) {
@@ -80,7 +91,8 @@ INLINE Prospect *weigh_as(const Calendar *calendar, const BodyPair *pairs, size_
 INLINE Prospect *weigh(const Calendar *calendar, const BodyPair *pairs, size_t count,
                        Prospect *restrict end, int dimensions) {
     const Torus *torus = &calendar->predictor.env->torus;
-    if (calendar->predictor.bodies->may_curve)
+    if (calendar->predictor.bodies->may_curve ||
+        calendar->predictor.contacts->broad->allows_for_kicks)
         return weigh_as(calendar, pairs, count, end, torus->wraps ? torus : NULL, true, dimensions);
     return torus->wraps ? weigh_as(calendar, pairs, count, end, torus, false, dimensions)
                         : weigh_as(calendar, pairs, count, end, NULL, false, dimensions);
@@ -130,10 +142,10 @@ void calendar_enter_all(Calendar *calendar, const BodyPairs *pairs) {
                    calendar->prospects.items + kept->end, NO_PAIR);
 }
 
-const BodyPairs *calendar_recall(Calendar *calendar) {
+const BodyPairs *calendar_recall(Calendar *calendar, int later) {
     const Bodies *bodies = calendar->predictor.bodies;
-    const Reminder *reminders = calendar->pages[frames_left(calendar)].items;
-    size_t count = calendar->pages[frames_left(calendar)].count;
+    const Reminder *reminders = calendar->pages[frames_left(calendar) + 1 - later].items;
+    size_t count = calendar->pages[frames_left(calendar) + 1 - later].count;
     BodyPairs *current = &calendar->recalled;
     if (!allocated(bodies->env, ARRAY_RESERVE(current, count)))
         count = 0;
@@ -148,7 +160,7 @@ const BodyPairs *calendar_recall(Calendar *calendar) {
 
 void calendar_begin(Calendar *calendar, int frames) {
     calendar->last_frame = calendar->predictor.env->frame + frames - 1;
-    for (int i = 0; i < frames; i++)
+    for (int i = 0; i <= frames; i++)
         calendar->pages[i].count = 0;
 }
 
@@ -156,6 +168,6 @@ void calendar_free(Calendar *calendar) {
     queue_free(&calendar->predictor.queue);
     ARRAY_FREE(&calendar->prospects);
     ARRAY_FREE(&calendar->recalled);
-    for (int i = 0; i < LONGEST_SPAN; i++)
+    for (int i = 0; i <= LONGEST_SPAN; i++)
         ARRAY_FREE(&calendar->pages[i]);
 }

@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     Predictor predictor;
-    int64_t last_frame;                  // of the span
-    ARRAY(Reminder) pages[LONGEST_SPAN]; // by the frames that the span has left after that one
+    int64_t last_frame; // of the span
+    // By the frames from that one to the span's end. Number 0 is for the kick that follows a coast.
+    ARRAY(Reminder) pages[LONGEST_SPAN + 1];
     BodyPairs recalled;
     ARRAY(Prospect) prospects;
 } Calendar;
@@ -38,8 +39,8 @@ void calendar_enter(Calendar *calendar, const BodyPairs *pairs, BodyPair but);
 // The same for a long list, on all threads.
 void calendar_enter_all(Calendar *calendar, const BodyPairs *pairs);
 
-// The pairs that were put down for this frame, and whose courses have held.
-const BodyPairs *calendar_recall(Calendar *calendar);
+// The pairs that were put down for this frame, or so many after it, and whose courses have held.
+const BodyPairs *calendar_recall(Calendar *calendar, int later);
 
 void calendar_free(Calendar *calendar);
 

@@ -1,10 +1,13 @@
 #include "sim/toi/forecast.h"
 
 #include "sim/broad/all_pairs.h"
-#include "sim/broad/legs.h"
+#include "sim/toi/coast.h"
 
 // Of the frames that a course lasts on average. To look further is mostly in vain.
 #define SPAN_SHARE 0.7
+
+// Further by so many frames for a grid, which is dearer to fill and lets few pairs through.
+enum { GRID_FRAMES = 2 };
 
 Forecast forecast_make(const Contacts *contacts) {
     return (Forecast){.env = contacts->env,
@@ -36,8 +39,11 @@ static void list_stale(Forecast *forecast, bool all) {
 static void plan_span(Forecast *forecast) {
     double lasting = (double)forecast->bodies->awake.count * forecast->span /
                      greater((double)forecast->sweeps, 1);
-    forecast->span = (int)clamp(lesser(SPAN_SHARE * lasting, 2 * forecast->span), 1,
-                                forecast->env->options.no_shortcuts ? 1 : LONGEST_SPAN);
+    double wanted = SPAN_SHARE * lasting + (forecast->broad->grid.count > 0 ? GRID_FRAMES : 0);
+    forecast->span =
+        (int)clamp(lesser(lesser(wanted, coast_longest_span(forecast)), 2 * forecast->span), 1,
+                   forecast->env->options.no_shortcuts ? 1 : LONGEST_SPAN);
+    broad_allow_for_kicks(forecast->broad, forecast->coast.goes_on);
     forecast->sweeps = 0;
     calendar_begin(&forecast->calendar, forecast->span);
 }
@@ -70,6 +76,8 @@ static const BodyPairs *propose(Forecast *forecast, bool begins_span, bool any_n
     stale->count = 0;
     if (all && broad_prefers_all(forecast->broad, forecast->bodies->awake.count))
         return sweep_all(forecast);
+    if (all)
+        broad_empty_grid(forecast->broad);
     if (all || any_needs_leg)
         list_stale(forecast, all);
     if (inherited && broad_prefers_all(forecast->broad, stale->count))
@@ -78,7 +86,7 @@ static const BodyPairs *propose(Forecast *forecast, bool begins_span, bool any_n
         forget_predictions(forecast->bodies, stale->items[i]);
     if (begins_span)
         forecast->sweeps -= (int64_t)stale->count;
-    return inherited ? inherited : calendar_recall(&forecast->calendar);
+    return inherited ? inherited : calendar_recall(&forecast->calendar, 0);
 }
 
 void forecast_open(Forecast *forecast) {
@@ -98,20 +106,21 @@ void forecast_frame(Forecast *forecast) {
     enter_phase(env, PHASE_NARROW);
     calendar_enter_all(calendar, pairs);
     enter_phase(env, PHASE_EVENTS);
-    forecast_unswept(forecast, NO_PAIR);
+    forecast_unswept(forecast, NO_PARTING);
 }
 
-void forecast_unswept(Forecast *forecast, BodyPair parting) {
+void forecast_unswept(Forecast *forecast, Parting parting) {
     if (forecast->bodies->unswept.count == 0)
         return;
     forecast->sweeps += (int64_t)forecast->bodies->unswept.count;
     const BodyPairs *pairs = broad_sweep_unswept(forecast->broad, parting);
     await_leg_ends(forecast);
-    calendar_enter(&forecast->calendar, pairs, parting);
+    calendar_enter(&forecast->calendar, pairs, parting.for_good ? parting.pair : NO_PAIR);
 }
 
 void forecast_inherit(Forecast *forecast, const BodyPairs *pairs, const Indices *changed) {
-    if (broad_prefers_all(forecast->broad, changed->count))
+    if ((changed->count == 0 && coast_begin(forecast)) ||
+        broad_prefers_all(forecast->broad, changed->count))
         return;
     forecast->inherited = pairs;
     for (size_t i = 0; i < changed->count; i++)
@@ -119,6 +128,7 @@ void forecast_inherit(Forecast *forecast, const BodyPairs *pairs, const Indices 
 }
 
 void forecast_cut_short(Forecast *forecast) {
+    coast_end(forecast);
     calendar_begin(&forecast->calendar, 0);
     forecast->span = 0;
 }

@@ -2,8 +2,16 @@
 // What the sweep finds goes in a calendar, so the other frames cost only what happens in them.
 #ifndef SIM_TOI_FORECAST_H
 #define SIM_TOI_FORECAST_H
+#include "sim/broad/legs.h"
 #include "sim/toi/arc.h"
 #include "sim/toi/calendar.h"
+
+// See coast.h.
+typedef struct {
+    bool goes_on;
+    int frames_to_wait; // before the next
+    int patience;       // the wait after that
+} Coast;
 
 typedef struct {
     Env *env;
@@ -14,6 +22,7 @@ typedef struct {
     int64_t sweeps;             // of single bodies, since it began
     const BodyPairs *inherited; // see forecast_inherit; or null
     Indices stale;              // bodies whose filed paths will not serve this frame
+    Coast coast;
 } Forecast;
 
 Forecast forecast_make(const Contacts *contacts);
@@ -57,9 +66,8 @@ static inline void forecast_substep(Forecast *forecast, Rank rank, double time) 
                   vec_zero());
 }
 
-// Sweeps the path or next leg of each unswept body, and sees to the pairs that they make. One pair
-// that is parting for good, or NO_PAIR, is left out.
-void forecast_unswept(Forecast *forecast, BodyPair parting);
+// Sweeps the path or next leg of each unswept body, and sees to the pairs that they make.
+void forecast_unswept(Forecast *forecast, Parting parting);
 
 // For when the courses are about to change wholesale: the next flight is a span of its own.
 void forecast_cut_short(Forecast *forecast);

@@ -22,6 +22,7 @@ INLINE void enqueue(Predictor *predictor, const ShapePair *pair, PredictionKind 
                              kind,
                              at_corner,
                              normal};
+    predictor->meetings += kind >= DUE_HIT;
     allocated(predictor->env, queue_push(&predictor->queue, &prediction));
 }
 

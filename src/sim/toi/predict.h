@@ -11,6 +11,7 @@ typedef struct {
     const Contacts *contacts;
     Queue queue;
     uint64_t unfinished; // sweeps that have had to be taken up again in this frame
+    uint64_t meetings;   // that sweeps have found, in the whole run
 } Predictor;
 
 // Queues what two bodies will do to each other in the rest of the frame.

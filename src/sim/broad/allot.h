@@ -1,0 +1,35 @@
+// Allotting the solids that can move to the grid or to their tree.
+#ifndef SIM_BROAD_ALLOT_H
+#define SIM_BROAD_ALLOT_H
+
+#include "sim/broad/legs.h"
+
+// As a search of all paths begins: fills the grid afresh with those that fit it, if it is to be
+// used. The rest are left in the trees, to be filed.
+void allot_solids(Broad *broad, bool for_support);
+
+// The ball of a leg that has just begun. It follows the body only on a leg that runs to the
+// horizon, and not where there are piles, whose barriers may be reached by bodies that do not
+// touch. Any other stands around the leg's whole box, if that is near the room.
+INLINE Ball ball_of_leg(const Broad *broad, const Mover *mover, Leg leg, bool for_support,
+                        int dimensions) {
+    const Cells *cells = &broad->grid.cells;
+    double duration = leg.end - broad->env->now;
+    if (broad->env->torus.wraps &&
+        !is_near_room(&broad->env->torus, swept_box(mover, leg.start, duration, leg.margin),
+                      dimensions))
+        return NO_BALL;
+    if (for_support || mover->proxy.needs_leg || broad->bodies->has_piles) {
+        Aabb box = swept_box(mover, leg.start, duration, leg.margin);
+        Vec sides = vec_sub(box.max, box.min);
+        return ball_in_cells(cells, vec_scale(vec_add(box.min, box.max), 0.5), vec_zero(),
+                             sqrt(dot_in(sides, sides, dimensions)) / 2, dimensions);
+    }
+    const Shape *shape = mover->shape;
+    double radius = shape->kind == SHAPE_BALL ? shape->radius
+                                              : sqrt(dot_in(shape->half, shape->half, dimensions));
+    return ball_in_cells(cells, vec_add_scaled(leg.start, mover->velocity, duration - broad->span),
+                         vec_scale(mover->velocity, broad->span), radius + leg.margin, dimensions);
+}
+
+#endif
