@@ -2,13 +2,15 @@
 
 import argparse
 import os
+import shlex
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from programs import SCENES, Failure, Findings, Programs
+from catalogue import SCENES
+from programs import Failure, Findings, Programs
 
 MOST_OVERLAP = 0.02
 ROUNDING = 1e-12  # of the total energy
@@ -53,8 +55,9 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--scenes", nargs="+", choices=list(PILES), default=list(PILES))
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser.add_argument("--flags", type=shlex.split, default=[], help="more options for collsim")
     options = parser.parse_args()
-    programs = Programs(options.build)
+    programs = Programs(options.build, options.flags)
 
     print(f"{'scene':<16}{'seed':>5}{'overlap':>9}{'in frame':>9}{'energy gain':>13}"
           f"{'height':>8}{'top speed':>11}{'jams':>8}")

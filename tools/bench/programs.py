@@ -1,37 +1,21 @@
 """Runs collsim and the engine drivers, and reads back what they measured."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 from typing import Any, Sequence, Union
 
-SCENES = Path(__file__).resolve().parent / "scenes"
+from catalogue import Scene
 
 Command = Sequence[Union[str, Path]]
 
 
 class Failure(Exception):
     """A program that the benchmark needs did not finish."""
-
-
-@dataclass(frozen=True)
-class Scene:
-    name: str
-    peers: tuple[str, ...] = ("chipmunk", "box2d")
-    cell: float = 2  # Chipmunk's fastest spatial hash, or 0 where its tree is faster
-    box2d_frames: int = 0  # to stop it early, where the whole scene would take it long
-    audited: bool = True  # the audit knows no cylinders, capsules or timelines
-    jointed: bool = False
-
-    @property
-    def path(self) -> Path:
-        return SCENES / f"{self.name}.json"
-
-    def frames(self, engine: str) -> int:
-        whole: int = json.loads(self.path.read_text())["frames"]
-        return (engine == "box2d" and self.box2d_frames) or whole
 
 
 @dataclass(frozen=True)
@@ -78,40 +62,57 @@ def announce(activity: str) -> None:
 
 
 class Programs:
-    def __init__(self, build: Path) -> None:
+    def __init__(self, build: Path, flags: Sequence[str] = ()) -> None:
         self.collsim = build / "collsim"
         self.folder = build / "bench"
+        self.flags = flags
+
+    def collsim_command(self, scenario: Path, *options: Union[str, Path],
+                        threads: int = 1) -> Command:
+        return [self.collsim, scenario, "-q", "--threads", str(threads), *self.flags, *options]
+
+    def peer_command(self, engine: str, task: str, scene: Scene, frames: int) -> Command:
+        return [self.folder / engine, task, scene.path, str(scene.cell), f"frames={frames}"]
 
     def cost(self, command: Command, times: int = 1) -> Cost:
+        """The mean of so many runs."""
         done = run([self.folder / "meter", str(times), *command], stdout=subprocess.DEVNULL)
         return Cost(**report_in(done.stderr))
 
-    def collsim_cost(self, scenario: Path, *options: str, threads: int = 1) -> Cost:
-        return self.cost([self.collsim, scenario, "-q", "--threads", str(threads), *options])
+    def collsim_cost(self, scenario: Path, *options: str, threads: int = 1, times: int = 1) -> Cost:
+        return self.cost(self.collsim_command(scenario, *options, threads=threads), times)
 
-    def peer_command(self, engine: str, task: str, scene: Scene) -> Command:
-        return [self.folder / engine, task, scene.path, str(scene.cell),
-                f"frames={scene.frames(engine)}"]
-
-    def peer_cost(self, engine: str, scene: Scene) -> Cost:
+    def peer_cost(self, engine: str, scene: Scene, frames: int, times: int = 1) -> Cost:
         """The time is that of stepping alone: a peer is not charged for loading or setting up."""
-        done = run([self.folder / "meter", "1", *self.peer_command(engine, "time", scene)])
+        done = run([self.folder / "meter", str(times),
+                    *self.peer_command(engine, "time", scene, frames)])
         whole = Cost(**report_in(done.stderr))
-        return Cost(report_in(done.stdout)["stepping"], whole.wall, whole.megabytes)
+        stepping = mean(json.loads(line)["stepping"] for line in done.stdout.splitlines()
+                        if line.startswith("{"))
+        return Cost(stepping, whole.wall, whole.megabytes)
 
-    def summary(self, scenario: Path, *options: str) -> dict[str, Any]:
-        log = json.loads(run([self.collsim, scenario, "-q", "--log", "none", *options]).stdout)
-        return dict(log["summary"])
+    def bodies(self, scenario: Path) -> int:
+        done = run(self.collsim_command(scenario, "--log", "none", "--frames", "0"))
+        return int(json.loads(done.stdout)["summary"]["bodies"])
 
-    def audit_peer(self, engine: str, scene: Scene) -> Findings:
-        done = run(self.peer_command(engine, "audit", scene))
+    def awake(self, scenario: Path, frames: int) -> int:
+        """The count of awake bodies, summed over the frames."""
+        options = ("--log", "none", "--frames", str(frames), "--stats")
+        found = re.search(r"(\d+) awake bodies",
+                          run(self.collsim_command(scenario, *options)).stderr)
+        if not found:
+            raise Failure("collsim --stats gave no count of awake bodies")
+        return int(found[1])
+
+    def audit_peer(self, engine: str, scene: Scene, frames: int) -> Findings:
+        done = run(self.peer_command(engine, "audit", scene, frames))
         return Findings(**report_in(done.stdout))
 
     def audit_collsim(self, scenario: Path, settings: Sequence[str] = (),
                       log: Command = ("--log", "states")) -> Findings:
         """Judges the states that collsim logs; the `log` options must leave them on stdout."""
-        command: Command = [self.collsim, scenario, "-q", "--threads", "1", "-f", "csv", *log,
-                            *(f"--set={setting}" for setting in settings)]
+        command = self.collsim_command(scenario, "-f", "csv", *log,
+                                       *(f"--set={setting}" for setting in settings))
         with subprocess.Popen(command, stdout=subprocess.PIPE) as collsim:
             done = run([self.folder / "logged", "audit", scenario, "0", *settings],
                        stdin=collsim.stdout)

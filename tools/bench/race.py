@@ -1,53 +1,27 @@
 """The engines, side by side on each scene."""
 
+import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache, partial
 from statistics import median
-from typing import Optional, Sequence
+from typing import Callable, Optional, Sequence
 
-from programs import Cost, Findings, Programs, Scene, announce
+from catalogue import Scene
+from programs import Cost, Findings, Programs, announce
 
-ENGINES = ("collsim", "chipmunk", "box2d", "bullet")
+LEAST_TURNS = 3
+# In seconds. A shorter run is repeated within its turn, as one alone is mostly noise.
+SHORTEST_TURN = 0.1
+# Of all bodies in all timed frames. It cannot be 0: the first to land doze until the next arrive.
+MOST_ASLEEP = 0.01
 
-ALL_SCENES = (
-    Scene("gas2d", box2d_frames=200),
-    Scene("gas2d-wrapped", peers=(), audited=False),
-    Scene("boxes2d", box2d_frames=200),
-    Scene("bullets2d", box2d_frames=10),
-    Scene("gas3d", peers=("bullet",)),
-    Scene("pile2d"),
-    Scene("pile2d-slippery"),
-    Scene("gas2d-100k", box2d_frames=20),
-    Scene("gas2d-1m", peers=()),
-    Scene("pi", peers=()),
-    Scene("gas2d-gravity"),
-    Scene("radii2d"),
-    Scene("tiles2d", cell=0),
-    Scene("polygons2d"),
-    Scene("sensors2d", cell=0),
-    Scene("clumps2d"),
-    Scene("heap2d", cell=0),
-    Scene("heap2d-polygons", cell=0),
-    Scene("heap3d", peers=("bullet",)),
-    Scene("heap-of-cans", peers=(), audited=False),
-    Scene("piston", peers=(), audited=False),
-    Scene("fountain", peers=(), audited=False),
-    Scene("spin-gas2d", cell=3, box2d_frames=100),
-    Scene("spin-heap2d", cell=0),
-    Scene("spin-pour2d"),
-    Scene("spin-pyramid2d"),
-    Scene("spin-drum2d", cell=0.8),
-    Scene("spin-gas3d", peers=("bullet",)),
-    Scene("spin-pour3d", peers=("bullet",)),
-    Scene("spin-pour3d-boxes", peers=("bullet",)),
-    Scene("chains", peers=("chipmunk",), cell=0, jointed=True),
-    Scene("chain-100", peers=("chipmunk",), cell=0, jointed=True),
-    Scene("chain-1000", peers=("chipmunk",), cell=0, jointed=True),
-)
 
-# An engine that has had this many seconds on a scene sits out the remaining turns.
-PATIENCE = 4.0
+@dataclass(frozen=True)
+class Plan:
+    turns: int = LEAST_TURNS
+    most_frames: Optional[int] = None
 
 
 @dataclass
@@ -56,74 +30,96 @@ class Entry:
 
     scene: Scene
     engine: str
+    bodies: int
+    frames: int  # that are timed
+    runs: int = 0  # in each turn
     costs: list[Cost] = field(default_factory=list)
+    start_ups: list[Cost] = field(default_factory=list)  # of collsim, where a run is short
     findings: Optional[Findings] = None
 
     @property
+    def seconds(self) -> float:
+        return median(cost.cpu for cost in self.costs)
+
+    @property
     def frame_seconds(self) -> float:
-        return median(cost.cpu for cost in self.costs) / self.scene.frames(self.engine)
+        return self.seconds / self.frames
 
     @property
     def megabytes(self) -> float:
-        return max(cost.megabytes for cost in self.costs)
+        return median(cost.megabytes for cost in self.costs)
+
+    @property
+    def start_up_share(self) -> float:
+        return median(cost.cpu for cost in self.start_ups) / self.seconds
 
 
-def take_turns(programs: Programs, entries: Sequence[Entry], repeats: int) -> None:
-    for _ in range(repeats):
+def moving_frames(awake: Callable[[int], int], frames: int) -> int:
+    """How many of the frames come before sleep. `awake(n)` sums the awake bodies of the first n."""
+    everyone = awake(1)
+    while (total := awake(frames)) < (1 - MOST_ASLEEP) * everyone * frames:
+        frames = total // everyone
+    return frames
+
+
+@cache
+def frames_to_time(programs: Programs, scene: Scene, most_frames: Optional[int]) -> int:
+    frames = scene.timed_frames or scene.frames
+    frames = min(frames, most_frames or frames)
+    if not scene.peers or not scene.has_gravity or scene.may_sleep:
+        return frames
+    announce(f"finding when {scene.name} sleeps")
+    return moving_frames(partial(programs.awake, scene.path), frames)
+
+
+def measure(programs: Programs, entry: Entry, frames: int, runs: int) -> Cost:
+    if entry.engine != "collsim":
+        return programs.peer_cost(entry.engine, entry.scene, frames, runs)
+    return programs.collsim_cost(entry.scene.path, "--log", "none", "--frames", str(frames),
+                                 times=runs)
+
+
+def take_turn(programs: Programs, entry: Entry) -> None:
+    announce(f"timing {entry.engine} on {entry.scene.name}")
+    cost = measure(programs, entry, entry.frames, entry.runs or 1)
+    if not entry.runs:
+        entry.runs = math.ceil(SHORTEST_TURN / cost.wall)
+        if entry.runs > 1:
+            cost = measure(programs, entry, entry.frames, entry.runs)
+    entry.costs.append(cost)
+    if entry.engine == "collsim" and entry.runs > 1:
+        entry.start_ups.append(measure(programs, entry, 0, entry.runs))
+
+
+def race(programs: Programs, scene: Scene, engines: Sequence[str], plan: Plan) -> list[Entry]:
+    """Times those of the engines that can run the scene."""
+    rivals = [engine for engine in ("collsim", *scene.peers) if engine in engines]
+    if not rivals:
+        return []
+    bodies, frames = programs.bodies(scene.path), frames_to_time(programs, scene, plan.most_frames)
+    entries = [Entry(scene, engine, bodies, min(frames, scene.stops.get(engine, frames)))
+               for engine in rivals]
+    for _ in range(plan.turns):
         for entry in entries:
-            if sum(cost.wall for cost in entry.costs) >= PATIENCE:
-                continue
-            announce(f"timing {entry.engine} on {entry.scene.name}")
-            if entry.engine == "collsim":
-                entry.costs.append(programs.collsim_cost(entry.scene.path, "--log", "none"))
-            else:
-                entry.costs.append(programs.peer_cost(entry.engine, entry.scene))
+            take_turn(programs, entry)
+    return entries
 
 
-def audit_all(programs: Programs, entries: Sequence[Entry]) -> None:
-    """These runs are not timed, so they share the processors."""
+def audit_all(programs: Programs, entries: Sequence[Entry], plan: Plan) -> None:
+    """Follows each scene to the end of its file. Nothing is timed, so the runs share the CPUs."""
 
     def audit(entry: Entry) -> None:
         announce(f"auditing {entry.engine} on {entry.scene.name}")
+        scene = entry.scene
+        frames = min(scene.stops.get(entry.engine, scene.frames), plan.most_frames or scene.frames,
+                     scene.frames)
         if entry.engine == "collsim":
-            entry.findings = programs.audit_collsim(entry.scene.path)
+            entry.findings = programs.audit_collsim(scene.path, [f"frames={frames}"])
         else:
-            entry.findings = programs.audit_peer(entry.engine, entry.scene)
+            entry.findings = programs.audit_peer(entry.engine, scene, frames)
 
+    # The longest go first, so that none is left running alone at the end.
+    queue = sorted((entry for entry in entries if entry.scene.audited),
+                   key=lambda entry: entry.seconds, reverse=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(audit, (entry for entry in entries if entry.scene.audited)))
-
-
-def describe(scene: Scene, findings: Optional[Findings]) -> str:
-    if findings is None:
-        return ""
-    # An inelastic scene is meant to lose energy, so only a gain is a fault.
-    drift = findings.energy_change if findings.elastic else max(findings.energy_peak, 0)
-    stretch = ""
-    if scene.jointed:
-        drift, stretch = findings.energy_worst, f"{100 * findings.stretch:>13.3g}%"
-    return f"{100 * drift:>+13.2g}%{findings.escapes:>9}{100 * findings.overlap:>13.3g}%{stretch}"
-
-
-def print_table(entries: Sequence[Entry]) -> None:
-    print(f"{'scene':<17}{'engine':<9}{'runs':>5}{'frames':>7}{'ms a frame':>11}{'ratio':>8}"
-          f"{'peak MB':>9}{'energy drift':>14}{'escapes':>9}{'worst overlap':>14}"
-          f"{'worst stretch':>14}")
-    ours = {entry.scene: entry.frame_seconds for entry in entries if entry.engine == "collsim"}
-    for entry in entries:
-        ratio = f"{entry.frame_seconds / ours[entry.scene]:.3g}" if entry.scene in ours else ""
-        print(f"{entry.scene.name:<17}{entry.engine:<9}{len(entry.costs):>5}"
-              f"{entry.scene.frames(entry.engine):>7}{1000 * entry.frame_seconds:>11.4g}"
-              f"{ratio:>8}{entry.megabytes:>9.1f}{describe(entry.scene, entry.findings)}")
-
-
-def race(programs: Programs, scenes: Sequence[Scene], engines: Sequence[str], repeats: int,
-         audit: bool) -> list[Entry]:
-    entries = []
-    for scene in scenes:
-        rivals = [Entry(scene, engine) for engine in ("collsim", *scene.peers) if engine in engines]
-        take_turns(programs, rivals, repeats)
-        entries += rivals
-    if audit:
-        audit_all(programs, entries)
-    return entries
+        list(pool.map(audit, queue))
