@@ -126,6 +126,15 @@ static bool all_read(const Comparison *comparison) {
     return comparison->feeds[SIDE_A].ended && comparison->feeds[SIDE_B].ended;
 }
 
+// Logs that are alike are then read equally far, and no record can take another's twin because its
+// own is yet to come.
+static bool read_two(Comparison *comparison, Error *error) {
+    for (int i = 0; i < 2 && !all_read(comparison); i++)
+        if (!read_one(comparison, side_to_read(comparison), error))
+            return false;
+    return true;
+}
+
 // Gives up on the older half of the time that records have waited, but on none that a log in order
 // could still bring a partner for.
 static bool make_room(Comparison *comparison, Error *error) {
@@ -152,7 +161,7 @@ static bool match_records(Comparison *comparison, Error *error) {
         // A round sorts all that wait, so it must bring in a fixed share of new ones.
         size_t goal = matcher_count(matcher) + matcher_count(matcher) / 4 + least_round + 1;
         while (matcher_count(matcher) < goal && !all_read(comparison))
-            if (!read_one(comparison, side_to_read(comparison), error))
+            if (!read_two(comparison, error))
                 return false;
         skip_frames_of_unequal_length(comparison->diff);
         take_periods(comparison->diff);

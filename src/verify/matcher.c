@@ -164,7 +164,19 @@ static void note_next_matches(Span span) {
     }
 }
 
+// Where a contact may move far, it agrees with several, and only all of them show which is its own.
+static bool needs_the_rest(const Tally *tally, const Waiting *waiting) {
+    Field clock;
+    if (is_sample(waiting) || !matcher_clock(tally, &clock))
+        return false;
+    Tolerance tolerance = tally->tolerances[clock];
+    return greater(tolerance.absolute, tolerance.relative) > DEFAULT_TOLERANCE;
+}
+
 static void pair_subject(Tally *tally, const Span spans[SIDES], Rest rest) {
+    if (rest == REST_IN_ANY_ORDER && !is_empty(&spans[SIDE_A]) &&
+        needs_the_rest(tally, spans[SIDE_A].next))
+        return;
     for (int side = 0; side < SIDES; side++)
         if (!is_empty(&spans[side]) && is_sample(spans[side].next))
             note_nearest(spans[side], spans[!side]);

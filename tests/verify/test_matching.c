@@ -5,7 +5,7 @@
 
 enum { RECORDS = 6000, PAIRS = 5, PATIENCE = 64 };
 
-static bool compare(const Text logs[SIDES], DiffOptions options, Tally *tally, Error *error) {
+static bool compare_with(const Text logs[SIDES], DiffOptions options, Tally *tally, Error *error) {
     FILE *files[SIDES];
     TextStream *streams[SIDES];
     for (int side = 0; side < SIDES; side++) {
@@ -13,7 +13,6 @@ static bool compare(const Text logs[SIDES], DiffOptions options, Tally *tally, E
         streams[side] = text_stream_borrow(files[side], side == SIDE_A ? "a" : "b", error);
     }
     Diff diff;
-    options.patience = PATIENCE;
     bool ok = diff_logs(&diff, streams[SIDE_A], streams[SIDE_B], &options, error);
     *tally =
         diff.tallies[diff.kinds == RECORD_BIT(RECORD_STATES) ? RECORD_STATES : RECORD_CONTACTS];
@@ -23,6 +22,11 @@ static bool compare(const Text logs[SIDES], DiffOptions options, Tally *tally, E
         ck_assert_int_eq(fclose(files[side]), 0);
     }
     return ok;
+}
+
+static bool compare(const Text logs[SIDES], DiffOptions options, Tally *tally, Error *error) {
+    options.patience = PATIENCE;
+    return compare_with(logs, options, tally, error);
 }
 
 static void start_logs(Text logs[SIDES]) {
@@ -156,7 +160,58 @@ START_TEST(a_long_log_out_of_order_is_refused_and_not_misjudged) {
 }
 END_TEST
 
+// Hits of one pair at 1, 1.4 and 0.6, with a tolerance of 0.5. Whoever pairs 1 with 0.6 and 1.4
+// with 1, before the other 0.6 has been read, is left with 0.6 and 1.4.
+static void add_chain(Text *log, int pair) {
+    static const double times[] = {1, 1.4, 0.6};
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        add_hit(log, times[i], pair, 0);
+}
+
+static void assert_same_to_a_half(Text logs[SIDES], size_t patience, uint64_t records) {
+    DiffOptions options = DEFAULT_DIFF_OPTIONS;
+    options.absolute = 0.5;
+    options.patience = patience;
+    Tally tally;
+    Error error;
+    ck_assert_msg(compare_with(logs, options, &tally, &error), "%s", error.message);
+    ck_assert_uint_eq(tally.matched - tally.changed, records);
+    free_logs(logs);
+}
+
+START_TEST(a_log_out_of_order_is_the_same_as_itself) {
+    Text logs[SIDES];
+    start_logs(logs);
+    for (int side = 0; side < SIDES; side++) {
+        for (int i = 0; i < _i; i++)
+            add_hit(&logs[side], 1, PATIENCE + i, 0);
+        for (int pair = 0; pair < PATIENCE; pair++)
+            add_chain(&logs[side], pair);
+    }
+    assert_same_to_a_half(logs, PATIENCE, (uint64_t)_i + UINT64_C(3) * PATIENCE);
+}
+END_TEST
+
+// More records than one round reads, and far fewer than may wait. One log has 0.6 first, and the
+// other has it last.
+START_TEST(the_order_of_lines_plays_no_part_under_a_loose_tolerance) {
+    Text logs[SIDES];
+    start_logs(logs);
+    add_hit(&logs[!_i], 0.6, 0, 0);
+    for (int side = 0; side < SIDES; side++) {
+        add_hit(&logs[side], 1, 0, 0);
+        add_hit(&logs[side], 1.4, 0, 0);
+        for (int pair = 1; pair <= RECORDS; pair++)
+            add_hit(&logs[side], 1.4, pair, 0);
+    }
+    add_hit(&logs[_i], 0.6, 0, 0);
+    assert_same_to_a_half(logs, DEFAULT_DIFF_OPTIONS.patience, RECORDS + 3);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_log_out_of_order_is_the_same_as_itself, 0, 3);
+    tcase_add_loop_test(tests, the_order_of_lines_plays_no_part_under_a_loose_tolerance, 0, 2);
     tcase_add_loop_test(tests, edits_are_counted_exactly, 0, 8);
     tcase_add_loop_test(tests, a_shift_within_the_tolerance_is_no_difference, 0, 4);
     tcase_add_loop_test(tests, states_pair_with_the_nearest_as_they_stream_by, 0, 4);
