@@ -134,6 +134,15 @@ static void set_up(Tumbler *tumbler) {
         LONGEST_PIECE / (fastest * greater(vec_largest(coupling), vec_largest(share)));
 }
 
+double tumble_pieces(const Tumble *tumble, double time) {
+    if (tumble_is_steady(tumble))
+        return 0;
+    Tumbler tumbler;
+    tumbler_begin(&tumbler, tumble);
+    set_up(&tumbler);
+    return tumbler.duration > 0 ? fabs(time) / tumbler.duration : 0;
+}
+
 static void begin_piece(Tumbler *tumbler, int piece, Vec spin, Quat turn_before) {
     tumbler->piece = piece;
     tumbler->turn_before = turn_before;

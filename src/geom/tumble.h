@@ -36,6 +36,9 @@ Tumble tumble_unsteady(Quat turn, Vec spin, Quat axes, Vec moments);
 Tumble tumble_after(const Tumble *tumble, double time);
 Quat turn_after(const Tumble *tumble, double time);
 
+// That cost: how many series they sum. Zero where the turn has a closed form.
+double tumble_pieces(const Tumble *tumble, double time);
+
 Vec tumble_acceleration(const Tumble *tumble);
 
 TumbleLimits tumble_limits(const Tumble *tumble);

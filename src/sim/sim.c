@@ -46,6 +46,7 @@ static void kick_and_support(Sim *sim, Kick kick) {
 
 static void first_kick(Sim *sim) {
     drag_rotors(&sim->bodies);
+    limit_tumbles(&sim->bodies);
     forget_pushes(&sim->bodies);
     kick_and_support(sim, FIRST_KICK);
     if (sim->has_support)

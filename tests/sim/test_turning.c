@@ -191,7 +191,47 @@ START_TEST(max_hits_bounds_the_substeps_of_a_group) {
 }
 END_TEST
 
+// The box's moments are as 5, 10 and 13, so that its greatest coupling is 8/10 and a piece of its
+// tumble is half a radian at the most. With 64 for max_hits, 1,025 pieces are allowed: a frame of
+// 1e5 radians needs 2e5 or more, and one of 10 radians far fewer.
+START_TEST(max_hits_bounds_the_tumble_of_a_body) {
+    const char *rate = _i % 2 ? "1e5" : "10";
+    Text text = {0};
+    text_add(&text, "{'dt': 1, 'frames': 1, 'max_hits': 64, 'angles': 'radians', 'bodies': ["
+                    "{'id': 'b', 'size': [3, 2, 1], 'spin': true");
+    if (_i / 2 == 0)
+        text_format(&text, ", 'angular_velocity': [%s, %s, 0]}]}", rate, rate);
+    else if (_i / 2 == 1)
+        text_format(&text,
+                    "}], 'timeline': [{'frame': 1, 'body': 'b', 'angular_velocity': [%s, %s, 0]}]}",
+                    rate, rate);
+    else
+        text_format(&text,
+                    "}, {'id': 'shot', 'radius': 0.1, 'position': [1.2, 0.7, -1],"
+                    "'velocity': [0, 0, %s]}]}",
+                    rate);
+    Run *r = run_until_failure(text_string(&text));
+    text_free(&text);
+    ck_assert_msg((strstr(r->error.message, "\"b\" tumbles too fast") != NULL) == _i % 2, "%s",
+                  r->error.message);
+}
+END_TEST
+
+// These have a closed form.
+START_TEST(but_not_of_one_with_two_equal_moments_or_a_steady_spin) {
+    Text text = {0};
+    text_format(&text,
+                "{'dt': 1, 'frames': 1, 'max_hits': 64, 'angles': 'radians', 'bodies': ["
+                "{'size': [3, %d, 1], 'spin': true, 'angular_velocity': [1e5, %s, 0]}]}",
+                _i ? 2 : 1, _i ? "0" : "1e5");
+    ck_assert_str_eq(run_until_failure(text_string(&text))->error.message, "");
+    text_free(&text);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, max_hits_bounds_the_tumble_of_a_body, 0, 6);
+    tcase_add_loop_test(tests, but_not_of_one_with_two_equal_moments_or_a_steady_spin, 0, 2);
     tcase_add_loop_test(tests, max_hits_bounds_the_substeps_of_a_group, 0, 2);
     tcase_add_loop_test(tests, nor_do_a_beam_or_a_bullet_go_round_for_ever, 0, 2);
     tcase_add_loop_test(tests, a_sweep_that_would_not_end_stops_the_run, 0, 2);

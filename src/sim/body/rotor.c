@@ -5,6 +5,8 @@
 #include "model/turning.h"
 #include "sim/body/course.h"
 
+#include <inttypes.h>
+
 static bool are_alike(const Body *a, const Body *b) {
     return a->form == b->form && a->mass == b->mass && a->traits->type == b->traits->type &&
            vec_equal(a->traits->inertia, b->traits->inertia);
@@ -26,6 +28,25 @@ static Tumble tumble_for(const Bodies *bodies, Rank rank, Quat turn, Vec spin, S
     return kind == SPIN_FREE && bodies->env->dimensions == 3 && mover_of(bodies, rank)->spins
                ? tumble_free(turn, spin, inertia->axes, inertia->moments)
                : tumble_steady(turn, spin);
+}
+
+static bool is_too_fast(const Env *env, const Tumble *tumble) {
+    return !tumble_is_steady(tumble) &&
+           tumble_pieces(tumble, env->dt) > 1024 + (double)env->scenario->max_hits / 64;
+}
+
+// Every question about a tumble costs its pieces, so too many end the run. The spin is then made
+// steady, for what is left of the phase.
+static void limit_tumble(Bodies *bodies, Rank rank) {
+    Env *env = bodies->env;
+    Tumble *tumble = &bodies->rotors[rank].tumble;
+    if (!is_too_fast(env, tumble))
+        return;
+    *tumble = tumble_steady(tumble->turn, tumble->spin);
+    ENV_FAIL(env,
+             "frame %" PRId64 ": \"%s\" tumbles too fast to be followed. Shorten \"dt\" or raise "
+             "\"max_hits\"",
+             env->frame, body_of(env, rank)->id);
 }
 
 void set_up_rotor(Bodies *bodies, Rank rank, Rank like) {
@@ -115,6 +136,9 @@ Quat turn_in(const Bodies *bodies, Rank rank, Vec spin, double time) {
         return quat_from_rotation(vec_scale(spin, time));
     Tumble tumble =
         tumble_for(bodies, rank, turn_at(bodies, rank, bodies->env->now), spin, SPIN_FREE);
+    // A body that does take such a spin ends the run.
+    if (is_too_fast(bodies->env, &tumble))
+        tumble = tumble_steady(tumble.turn, spin);
     return quat_compose(tumble_after(&tumble, time).turn, quat_inverse(tumble.turn));
 }
 
@@ -181,6 +205,7 @@ static void restart(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
 void body_set_spin(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
     bring_up_to(bodies, rank, bodies->env->now);
     restart(bodies, rank, spin, kind);
+    limit_tumble(bodies, rank);
 }
 
 void change_spin(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
@@ -199,8 +224,10 @@ void set_turning(Bodies *bodies, Rank rank, Vec path, Vec spin) {
 }
 
 void start_rotor(Bodies *bodies, Rank rank) {
-    if (is_turning(bodies, rank))
-        bodies->rotors[rank].since = bodies->env->now;
+    if (!is_turning(bodies, rank))
+        return;
+    bodies->rotors[rank].since = bodies->env->now;
+    limit_tumble(bodies, rank);
 }
 
 void body_orient(Bodies *bodies, Rank rank, Quat turn, double angle) {
@@ -210,6 +237,7 @@ void body_orient(Bodies *bodies, Rank rank, Quat turn, double angle) {
     rotor->tumble.turn = turn;
     rotor->angle = angle;
     restart(bodies, rank, rotor->tumble.spin, SPIN_FREE);
+    limit_tumble(bodies, rank);
 }
 
 void still_rotor(Bodies *bodies, Rank rank) {
@@ -228,6 +256,14 @@ void drag_rotors(Bodies *bodies) {
         tumble->spin = vec_divide(tumble->spin,
                                   1 + traits_of(bodies->env, rank)->angular_drag * bodies->env->dt);
     }
+}
+
+void limit_tumbles(Bodies *bodies) {
+    if (!bodies->rotors || bodies->env->dimensions == 2)
+        return;
+    for (size_t i = 0; i < bodies->awake.count; i++)
+        if (mover_of(bodies, bodies->awake.items[i])->spins)
+            limit_tumble(bodies, bodies->awake.items[i]);
 }
 
 static void advance_chunk(void *context, Chunk chunk) {

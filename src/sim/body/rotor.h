@@ -119,6 +119,10 @@ void still_rotor(Bodies *bodies, Rank rank);
 // With the first kick.
 void drag_rotors(Bodies *bodies);
 
+// Ends the run if a body begins the frame with a tumble that would cost too much. Later changes of
+// spin are checked as they are made.
+void limit_tumbles(Bodies *bodies);
+
 // After the flight: the awake bodies' turns at the frame's end become those of the next one's
 // start.
 void advance_rotors(Bodies *bodies);
