@@ -177,6 +177,17 @@ START_TEST(nor_do_a_beam_or_a_bullet_go_round_for_ever) {
 }
 END_TEST
 
+// At 1e15 a slack is 57, so in a room of 10 each ball touches the other on both sides at once.
+START_TEST(nor_do_hits_that_are_too_slight_to_log) {
+    Run *r = run_until_failure(
+        "{'dt': 1, 'frames': 1, 'max_hits': 64,"
+        "'bounds': {'min': [0, 0], 'max': [10, 10], 'wrap': true}, 'bodies': ["
+        "{'id': 'a', 'radius': 0.5, 'position': [1e15, 5], 'velocity': [3, 0]},"
+        "{'id': 'b', 'radius': 0.5, 'position': [1.75, 5], 'velocity': [-1, 0]}]}");
+    ck_assert_ptr_nonnull(strstr(r->error.message, "\"a\" and \"b\" meet too often"));
+}
+END_TEST
+
 // The bob whirls through 3,000 radians, which takes more than 1,025 substeps.
 START_TEST(max_hits_bounds_the_substeps_of_a_group) {
     Text text = {0};
@@ -230,6 +241,7 @@ START_TEST(but_not_of_one_with_two_equal_moments_or_a_steady_spin) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, nor_do_hits_that_are_too_slight_to_log);
     tcase_add_loop_test(tests, max_hits_bounds_the_tumble_of_a_body, 0, 6);
     tcase_add_loop_test(tests, but_not_of_one_with_two_equal_moments_or_a_steady_spin, 0, 2);
     tcase_add_loop_test(tests, max_hits_bounds_the_substeps_of_a_group, 0, 2);

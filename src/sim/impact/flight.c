@@ -7,6 +7,8 @@
 #include "sim/life/sensor.h"
 #include "sim/toi/arc.h"
 
+#include <inttypes.h>
+
 enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
 
 static void send_on(Impacts *impacts) {
@@ -138,6 +140,18 @@ INLINE void prefetch(const Life *life) {
     }
 }
 
+// Waves that log no hit are not counted by the journal, and rounding can make them endless. Each
+// body is allowed as many as it takes to weld it.
+static void limit_silent_waves(const Impacts *impacts, uint64_t count) {
+    Env *env = impacts->env;
+    const ShapePair *pair = &impacts->due.items[0].pair;
+    if (count > 1024 + env->scenario->max_hits + WELD_STRAIN * impacts->bodies->awake.count)
+        ENV_FAIL(env,
+                 "frame %" PRId64 ": \"%s\" and \"%s\" meet too often, in hits too slight to log. "
+                 "Move them nearer the origin, shorten \"dt\" or raise \"max_hits\"",
+                 env->frame, body_of(env, pair->a)->id, body_of(env, pair->b)->id);
+}
+
 void fly(Impacts *impacts) {
     Env *env = impacts->env;
     Life *life = impacts->life;
@@ -146,6 +160,7 @@ void fly(Impacts *impacts) {
     substeps_set_out(impacts->substeps);
     forecast_frame(life->forecast);
     send_on(impacts);
+    uint64_t silent_waves = 0;
     for (double last_time = -1;;) {
         double time = advance_to_hits(impacts);
         if (env->failed || hits->count == 0)
@@ -154,7 +169,10 @@ void fly(Impacts *impacts) {
         env->now = last_time = time;
         prefetch(life);
         if (hits->count > 1 || env->options.no_shortcuts || !bounce_alone(impacts, hits->items)) {
+            uint64_t logged = life->journal->hits;
             wave_resolve(impacts);
+            if (life->journal->hits == logged)
+                limit_silent_waves(impacts, ++silent_waves);
             send_on(impacts);
         }
     }
