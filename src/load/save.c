@@ -105,15 +105,22 @@ static void write_pair_rules(Saver *saver) {
     end_list(saver);
 }
 
-static void check_loadable(Saver *saver, Rank rank, const BodyState *state) {
-    if (saver->warned ||
-        greater(vec_largest(state->position), vec_largest(state->velocity)) <= LARGEST_NUMBER)
+static void check_size(Saver *saver, const char *what, const char *id, double size) {
+    if (saver->warned || size <= LARGEST_NUMBER)
         return;
     saver->warned = true;
     warnings_add(&saver->snapshot->warnings,
-                 "warning: the saved scenario will not load, since the position or velocity of %s "
-                 "has passed 1e30; save an earlier frame",
-                 quoted(saved_body(saver, rank)->id).text);
+                 "warning: the saved scenario will not load, since the %s of %s has passed 1e30; "
+                 "save an earlier frame",
+                 what, quoted(id).text);
+}
+
+static void check_loadable(Saver *saver, Rank rank, const BodyState *state) {
+    const char *id = saved_body(saver, rank)->id;
+    check_size(saver, "position or velocity", id,
+               greater(vec_largest(state->position), vec_largest(state->velocity)));
+    check_size(saver, "angle or angular velocity", id,
+               greater(fabs(state->angle), vec_largest(state->angular_velocity)));
 }
 
 // `relative_to` or a crush can leave a body where none may start.
@@ -172,6 +179,9 @@ static void write_joints(Saver *saver) {
                          "warning: the joint %s spans more than half the room, so the saved one "
                          "goes the other way round; a checkpoint would keep it",
                          quoted(joint->id).text);
+        check_size(
+            saver, "length or place", joint->id,
+            greater(joint->length, greater(vec_largest(state.at_a), vec_largest(state.at_b))));
         begin_entry(saver, TOP_JOINTS);
         save_joint(&saver->text, saver->scenario, joint, &state);
     }

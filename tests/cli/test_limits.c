@@ -170,6 +170,19 @@ START_TEST(a_runaway_body_is_named) {
 }
 END_TEST
 
+// The top turns through 2e30 degrees, and the rod is 1e30 times the root of 2 long.
+START_TEST(an_angle_or_a_joint_that_will_not_load_is_warned_of) {
+    scratch_write_json(
+        "s.json",
+        _i ? "{'bodies': [{'id': 'bob', 'radius': 1, 'position': [0, -1e30]}],"
+             "'joints': [{'id': 'rod', 'type': 'rod', 'a': 'bob', 'at_b': [1e30, 0]}]}"
+           : "{'dt': 2, 'bodies': [{'id': 'top', 'radius': 1, 'angular_velocity': 1e30}]}");
+    ASSERT_CONTAINS(run_capped("--frames 1 --save far.json").err,
+                    _i ? "will not load, since the length or place of \"rod\""
+                       : "will not load, since the angle or angular velocity of \"top\"");
+}
+END_TEST
+
 START_TEST(memory_does_not_grow_with_the_frames) {
     scratch_write_json("s.json",
                        "{'dt': 1, 'frames': 200000, 'bounds': {'min': [-1, -1], 'max': [1, 1]},"
@@ -180,6 +193,7 @@ START_TEST(memory_does_not_grow_with_the_frames) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, an_angle_or_a_joint_that_will_not_load_is_warned_of, 0, 2);
     tcase_add_loop_test(tests, a_size_may_reach_its_limit_but_not_pass_it, 0, COUNT_OF(sizes));
     tcase_add_loop_test(tests, an_excess_is_refused, 0, COUNT_OF(excesses));
     tcase_add_test(tests, a_timeline_cannot_add_too_many_bodies);
