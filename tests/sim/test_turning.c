@@ -188,6 +188,18 @@ START_TEST(nor_do_hits_that_are_too_slight_to_log) {
 }
 END_TEST
 
+// The frame's travel is 1e26, so a slack is 1e13 boxes wide and each substep adds to the error.
+START_TEST(a_group_that_runs_away_within_a_frame_is_named) {
+    Run *r = run_until_failure(
+        "{'frames': 1, 'max_hits': 1000, 'gravity': [0, -10],"
+        "'defaults': {'spin': true, 'restitution': 0, 'friction': 1}, 'bodies': ["
+        "{'id': 'stands', 'size': [1, 2], 'acceleration': [4.9, 0], 'position': [-10, 1]},"
+        "{'id': 'falls', 'size': [1, 2], 'acceleration': [-1e30, 0], 'position': [0, 1]},"
+        "{'id': 'floor', 'size': [200, 1], 'type': 'static', 'position': [0, -0.5]}]}");
+    ck_assert_ptr_nonnull(strstr(r->error.message, "has passed 1e60"));
+}
+END_TEST
+
 // The bob whirls through 3,000 radians, which takes more than 1,025 substeps.
 START_TEST(max_hits_bounds_the_substeps_of_a_group) {
     Text text = {0};
@@ -241,6 +253,7 @@ START_TEST(but_not_of_one_with_two_equal_moments_or_a_steady_spin) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_group_that_runs_away_within_a_frame_is_named);
     tcase_add_test(tests, nor_do_hits_that_are_too_slight_to_log);
     tcase_add_loop_test(tests, max_hits_bounds_the_tumble_of_a_body, 0, 6);
     tcase_add_loop_test(tests, but_not_of_one_with_two_equal_moments_or_a_steady_spin, 0, 2);

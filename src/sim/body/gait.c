@@ -22,7 +22,7 @@ void begin_gait(Bodies *bodies, Rank rank, Gait gait, Vec velocity) {
     mover->gait = gait == GAIT_CURVED && !mover->forced ? GAIT_STRAIGHT : gait;
     if (gait != GAIT_STEPPED)
         velocity = vec_add_scaled(velocity, net_acceleration(bodies, rank), env->dt / 2 - env->now);
-    begin_course(bodies, rank, position, velocity);
+    begin_course(bodies, rank, position, short_of_runaway(bodies->env, rank, velocity));
     set_lag(bodies, rank, vec_zero());
 }
 

@@ -204,7 +204,7 @@ static void restart(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
 
 void body_set_spin(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
     bring_up_to(bodies, rank, bodies->env->now);
-    restart(bodies, rank, spin, kind);
+    restart(bodies, rank, short_of_runaway(bodies->env, rank, spin), kind);
     limit_tumble(bodies, rank);
 }
 

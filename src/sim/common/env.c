@@ -1,5 +1,7 @@
 #include "sim/common/env.h"
 
+#include <inttypes.h>
+
 static size_t room_of(const Env *env) {
     return env->scenario->bodies.count + env->extra_room + 1;
 }
@@ -42,4 +44,12 @@ void rank_tables_clear(Env *env, Rank rank) {
     for (const RankTable *table = env->tables; table < env->tables + env->table_count; table++)
         if (table_at(table))
             memset(table_at(table) + rank * table->item_size, 0, table->item_size);
+}
+
+Vec short_of_runaway(Env *env, Rank rank, Vec rate) {
+    if (fabs(rate.x) <= RUNAWAY && fabs(rate.y) <= RUNAWAY && fabs(rate.z) <= RUNAWAY)
+        return rate;
+    ENV_FAIL(env, "frame %" PRId64 ": the velocity or spin of \"%s\" has passed 1e60", env->frame,
+             body_of(env, rank)->id);
+    return vec_zero();
 }

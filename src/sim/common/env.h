@@ -102,6 +102,9 @@ static inline const Traits *traits_of(const Env *env, Rank rank) {
     return body_of(env, rank)->traits;
 }
 
+// Ends the run if a velocity or a spin is past RUNAWAY or is no number, and then gives zero.
+Vec short_of_runaway(Env *env, Rank rank, Vec rate);
+
 static inline double run_time(const Env *env) {
     return lesser(env->start_time + env->now, env->end_time);
 }
