@@ -37,24 +37,20 @@ static void check_contacts(Frame frame) {
     }
 }
 
-// True if the state is within what a scenario may say.
-static bool check_states(const Scenario *scenario, const Sim *sim) {
-    bool loadable = true;
-    for (Rank rank = 0; rank < scenario->bodies.count; rank++) {
-        BodyState state = sim_body(sim, rank);
-        if (!state.present)
-            continue;
-        const char *id = scenario->bodies.items[rank].id;
-        const Vec vectors[] = {state.position, state.velocity, state.angular_velocity,
-                               vec_axis(0, state.angle)};
-        for (size_t i = 0; i < COUNT_OF(vectors); i++) {
-            require(is_finite(vectors[i]), "every number is finite", id);
-            loadable &= vec_largest(vectors[i]) <= 1e30;
-        }
+static void check_states(const Sim *sim) {
+    for (Rank number = 0; (number = sim_present(sim, number)) != NO_RANK; number++) {
+        BodyState state = sim_body(sim, number);
+        const char *id = sim_describe(sim, number)->id;
+        require(is_finite(state.position) && is_finite(state.velocity) &&
+                    is_finite(state.angular_velocity) && isfinite(state.angle),
+                "every number is finite", id);
         require(fabs(quat_dot(state.orientation, state.orientation) - 1) < 1e-9,
                 "an orientation has length 1", id);
     }
-    return loadable;
+}
+
+static void note_unloadable(void *warned, const char *message) {
+    *(bool *)warned |= strstr(message, "will not load") != NULL;
 }
 
 static BodyState body_state(void *sim, Rank rank) {
@@ -70,13 +66,16 @@ static void check_saved(const Loaded *loaded, Sim *sim) {
     size_t length;
     Error error = {0};
     FILE *file = open_memstream(&text, &length);
-    Snapshot snapshot = {sim_frame(sim).number, body_state, sim, {0}, joint_state, sim};
+    bool warned = false;
+    Snapshot snapshot = {sim_frame(sim).number,      body_state,  sim,
+                         {note_unloadable, &warned}, joint_state, sim};
     require(file && save_scenario(file, loaded, &snapshot, &error) && fclose(file) == 0,
             "a run can be saved", error.message);
     Loaded again;
-    require(load_text(&again, "saved", text, length, NULL, &error), "a saved run loads",
-            error.message);
-    loaded_free(&again);
+    if (load_text(&again, "saved", text, length, NULL, &error))
+        loaded_free(&again);
+    else
+        require(warned, "a saved run loads, or was said not to", error.message);
     free(text);
 }
 
@@ -119,8 +118,10 @@ static void simulate(Loaded *loaded, Warnings warnings) {
         conclude_tests(&checklist, &warnings);
     checklist_free(&checklist);
     require(running || error.status == STATUS_UNFINISHED, "what loads can run", error.message);
-    if (running && check_states(scenario, sim))
+    if (running) {
+        check_states(sim);
         check_saved(loaded, sim);
+    }
     if (sim)
         sim_destroy(sim);
 }
