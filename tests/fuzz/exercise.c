@@ -5,9 +5,30 @@
 #include "verify/golden.h"
 
 #include <string.h>
+#include <time.h>
 
 // Inputs may rightly ask for hours of work; these keep each one short.
 enum { MOST_BODIES = 300, MOST_FRAMES = 4, MOST_HITS = 1000 };
+
+// Even so, max_hits allows a frame about this many events for each body, and one event may be a
+// hard solve or a whole sweep of cylinders.
+enum { EVENTS_TO_A_BODY = 4096, MOST_SECONDS = 4 };
+
+typedef struct {
+    clock_t began;
+    uint64_t events, allowed; // in this frame
+} Budget;
+
+static bool is_spent(const Budget *budget) {
+    return clock() - budget->began > (clock_t)MOST_SECONDS * CLOCKS_PER_SEC;
+}
+
+// Only a frame that is within its allowance is cut short. One that is past it may be endless, and
+// is left to time out.
+static bool is_slow_but_lawful(void *context) {
+    Budget *budget = context;
+    return ++budget->events <= budget->allowed && is_spent(budget);
+}
 
 static void require(bool kept, const char *promise, const char *detail) {
     if (!kept) {
@@ -105,11 +126,17 @@ static void simulate(Loaded *loaded, Warnings warnings) {
     if (scenario->max_hits > MOST_HITS)
         scenario->max_hits = MOST_HITS;
     Error error;
-    Sim *sim =
-        sim_create(scenario, &(SimOptions){.events = ALL_EVENTS, .warnings = warnings}, &error);
+    Budget budget = {.began = clock(), .allowed = EVENTS_TO_A_BODY * scenario->bodies.count};
+    SimOptions options = {.events = ALL_EVENTS,
+                          .warnings = warnings,
+                          .interrupted = is_slow_but_lawful,
+                          .interrupt_context = &budget,
+                          .polls_always = true};
+    Sim *sim = sim_create(scenario, &options, &error);
     Checklist checklist;
     bool running = sim != NULL, testing = read_tests(loaded, &checklist, &warnings);
-    for (int frame = 0; running && frame < MOST_FRAMES; frame++) {
+    for (int frame = 0; running && frame < MOST_FRAMES && !is_spent(&budget); frame++) {
+        budget.events = 0;
         check_contacts(sim_frame(sim));
         testing = testing && checklist_observe(&checklist, sim, &error);
         running = sim_step(sim, &error);

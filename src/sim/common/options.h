@@ -18,6 +18,7 @@ typedef struct {
     // Polled during a long frame, which fails with STATUS_UNFINISHED once it is true; or null.
     bool (*interrupted)(void *context);
     void *interrupt_context;
+    bool polls_always; // at every event
     // Told where a body is, by its own anchor, when it changes course inside a frame or is removed;
     // or null.
     void (*on_course)(void *context, Rank number, double time, Vec position);

@@ -64,7 +64,8 @@ static double revise_hits(const Bodies *bodies, Predictions *hits) {
 }
 
 static void poll_for_interrupt(Env *env) {
-    if (++env->phases[PHASE_EVENTS].count % EVENTS_BETWEEN_POLLS == 0 && env->options.interrupted &&
+    bool is_due = ++env->phases[PHASE_EVENTS].count % EVENTS_BETWEEN_POLLS == 0;
+    if ((is_due || env->options.polls_always) && env->options.interrupted &&
         env->options.interrupted(env->options.interrupt_context))
         ENV_FAIL(env, "interrupted");
 }
