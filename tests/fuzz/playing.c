@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#define SETTINGS "{'fps': 30, 'max_hits': 3000, 'defaults': {'restitution': 0.2, 'friction': 0.4},"
+#define SETTINGS "{'fps': 30, 'max_hits': 300, 'defaults': {'restitution': 0.2, 'friction': 0.4},"
 
 static const char *const SCENES[PLAYGROUNDS] = {
     SETTINGS
