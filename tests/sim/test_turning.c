@@ -215,10 +215,10 @@ START_TEST(max_hits_bounds_the_substeps_of_a_group) {
 END_TEST
 
 // The box's moments are as 5, 10 and 13, so that its greatest coupling is 8/10 and a piece of its
-// tumble is half a radian at the most. With 64 for max_hits, 1,025 pieces are allowed: a frame of
-// 1e5 radians needs 2e5 or more, and one of 10 radians far fewer.
+// tumble is half a radian at the most. With 64 for max_hits, 65 pieces are allowed: a frame of
+// 1e5 radians needs 2e5 or more, and one of 5 radians fewer than 30.
 START_TEST(max_hits_bounds_the_tumble_of_a_body) {
-    const char *rate = _i % 2 ? "1e5" : "10";
+    const char *rate = _i % 2 ? "1e5" : "5";
     Text text = {0};
     text_add(&text, "{'dt': 1, 'frames': 1, 'max_hits': 64, 'angles': 'radians', 'bodies': ["
                     "{'id': 'b', 'size': [3, 2, 1], 'spin': true");

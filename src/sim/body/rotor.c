@@ -32,7 +32,7 @@ static Tumble tumble_for(const Bodies *bodies, Rank rank, Quat turn, Vec spin, S
 
 static bool is_too_fast(const Env *env, const Tumble *tumble) {
     return !tumble_is_steady(tumble) &&
-           tumble_pieces(tumble, env->dt) > 1024 + (double)env->scenario->max_hits / 64;
+           tumble_pieces(tumble, env->dt) > 64 + (double)env->scenario->max_hits / 64;
 }
 
 // Every question about a tumble costs its pieces, so too many end the run. The spin is then made
