@@ -5,6 +5,7 @@
 #include "load/save_body.h"
 #include "load/save_entries.h"
 #include "load/save_joint.h"
+#include "load/save_remains.h"
 #include "model/schedule.h"
 #include "syntax/json_write.h"
 #include "syntax/message.h"
@@ -188,16 +189,31 @@ static void write_joints(Saver *saver) {
     end_list(saver);
 }
 
-static bool find_bodies_to_come(Saver *saver) {
-    bool any = false;
-    for (size_t i = 0; i < saver->scenario->timeline.count; i++) {
-        const Action *action = &saver->scenario->timeline.items[i];
-        Schedule schedule = action_schedule(saver->scenario, action);
+// An `add` is left out if its `if` or `relative_to` names a body that is gone, and its own body is
+// then gone for the rest. False when there is no memory.
+static bool find_bodies_to_come(Saver *saver, bool *any) {
+    const Scenario *scenario = saver->scenario;
+    FOR_EACH (const Action, action, &scenario->timeline) {
+        Schedule schedule = action_schedule(scenario, action);
         if (action->kind == ACTION_ADD &&
             schedule_done(&schedule, saver->snapshot->frames_run) == 0)
-            any = saver->to_come[action->body] = true;
+            saver->to_come[action->body] = true;
     }
-    return any;
+    bool ok = true;
+    for (bool dropped = true; ok && dropped;) {
+        Survivors survivors;
+        ok = survivors_find(&survivors, saver);
+        *any = dropped = false;
+        FOR_EACH (const Action, action, &scenario->timeline) {
+            if (action->kind != ACTION_ADD || !saver->to_come[action->body])
+                continue;
+            bool survives = saver->to_come[action->body] = terms_survive(&survivors, action);
+            *any |= survives;
+            dropped |= !survives;
+        }
+        survivors_free(&survivors);
+    }
+    return ok;
 }
 
 bool save_scenario(FILE *file, const Loaded *loaded, const Snapshot *snapshot, Error *error) {
@@ -209,13 +225,14 @@ bool save_scenario(FILE *file, const Loaded *loaded, const Snapshot *snapshot, E
     write_settings(&saver);
     write_extras(&saver);
     write_pair_rules(&saver);
-    write_bodies(&saver, find_bodies_to_come(&saver));
+    bool any_to_come = false, found = find_bodies_to_come(&saver, &any_to_come);
+    write_bodies(&saver, any_to_come);
     write_joints(&saver);
     bool has_entries = write_entries(&saver);
     text_add(&saver.text, "\n}\n");
     saver_flush(&saver);
 
-    bool out_of_memory = saver.text.failed || !has_entries;
+    bool out_of_memory = saver.text.failed || !found || !has_entries;
     text_free(&saver.text);
     arena_free(&saver.arena);
     if (out_of_memory)

@@ -68,10 +68,10 @@ START_TEST(every_key_comes_back) {
 }
 END_TEST
 
-// The body called `gone` is, and the one called `stopped` has been.
+// A body whose id begins with `gone` is, and the one called `stopped` has been.
 static BodyState state_by_name(void *context, Rank rank) {
     const char *id = ((const Scenario *)context)->bodies.items[rank].id;
-    return (BodyState){.present = strcmp(id, "gone") != 0,
+    return (BodyState){.present = strncmp(id, "gone", 4) != 0,
                        .type = strcmp(id, "stopped") == 0 ? BODY_STATIC : BODY_DYNAMIC,
                        .position = vec(1, 2, 0),
                        .acceleration = vec(3, 4, 0)};
@@ -109,6 +109,18 @@ END_TEST
 START_TEST(an_empty_world_still_loads) {
     const Loaded *loaded = load_with("{'bodies': [{'id': 'gone', 'size': [1, 1, 1]}]}", NULL);
     ck_assert_int_eq(saved_after(loaded, 1)->dimensions, 3);
+}
+END_TEST
+
+START_TEST(so_does_one_whose_bodies_to_come_depend_on_one_that_is_gone) {
+    const Scenario *saved = saved_after(
+        load_with("{'defaults': {'radius': 1}, 'bodies': [{'id': 'gone'}], 'timeline': ["
+                  "{'frame': 5, 'relative_to': 'gone', 'add': {'id': 'gone2'}},"
+                  "{'frame': 6, 'relative_to': 'gone2', 'add': {'id': 'gone3'}}]}",
+                  NULL),
+        1);
+    ck_assert_uint_eq(saved->timeline.count, 0);
+    ck_assert_uint_eq(saved->bodies.count, 1);
 }
 END_TEST
 
@@ -157,6 +169,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_key_comes_back, 0, COUNT_OF(SAVED));
     tcase_add_test(tests, the_past_is_left_behind);
     tcase_add_test(tests, an_empty_world_still_loads);
+    tcase_add_test(tests, so_does_one_whose_bodies_to_come_depend_on_one_that_is_gone);
     tcase_add_loop_test(tests, the_timeline_carries_on_in_step, 0, 12);
     tcase_add_test(tests, a_failed_write_is_reported);
 }
