@@ -5,6 +5,7 @@
 #include "load/save_body.h"
 #include "load/save_entries.h"
 #include "load/save_joint.h"
+#include "load/save_remains.h"
 #include "model/schedule.h"
 #include "syntax/json_write.h"
 #include "syntax/message.h"
@@ -105,15 +106,22 @@ static void write_pair_rules(Saver *saver) {
     end_list(saver);
 }
 
-static void check_loadable(Saver *saver, Rank rank, const BodyState *state) {
-    if (saver->warned ||
-        greater(vec_largest(state->position), vec_largest(state->velocity)) <= LARGEST_NUMBER)
+static void check_size(Saver *saver, const char *what, const char *id, double size) {
+    if (saver->warned || size <= LARGEST_NUMBER)
         return;
     saver->warned = true;
     warnings_add(&saver->snapshot->warnings,
-                 "warning: the saved scenario will not load, since the position or velocity of %s "
-                 "has passed 1e30; save an earlier frame",
-                 quoted(saved_body(saver, rank)->id).text);
+                 "warning: the saved scenario will not load, since the %s of %s has passed 1e30; "
+                 "save an earlier frame",
+                 what, quoted(id).text);
+}
+
+static void check_loadable(Saver *saver, Rank rank, const BodyState *state) {
+    const char *id = saved_body(saver, rank)->id;
+    check_size(saver, "position or velocity", id,
+               greater(vec_largest(state->position), vec_largest(state->velocity)));
+    check_size(saver, "angle or angular velocity", id,
+               greater(fabs(state->angle), vec_largest(state->angular_velocity)));
 }
 
 // `relative_to` or a crush can leave a body where none may start.
@@ -172,22 +180,40 @@ static void write_joints(Saver *saver) {
                          "warning: the joint %s spans more than half the room, so the saved one "
                          "goes the other way round; a checkpoint would keep it",
                          quoted(joint->id).text);
+        check_size(
+            saver, "length or place", joint->id,
+            greater(joint->length, greater(vec_largest(state.at_a), vec_largest(state.at_b))));
         begin_entry(saver, TOP_JOINTS);
         save_joint(&saver->text, saver->scenario, joint, &state);
     }
     end_list(saver);
 }
 
-static bool find_bodies_to_come(Saver *saver) {
-    bool any = false;
-    for (size_t i = 0; i < saver->scenario->timeline.count; i++) {
-        const Action *action = &saver->scenario->timeline.items[i];
-        Schedule schedule = action_schedule(saver->scenario, action);
+// An `add` is left out if its `if` or `relative_to` names a body that is gone, and its own body is
+// then gone for the rest. False when there is no memory.
+static bool find_bodies_to_come(Saver *saver, bool *any) {
+    const Scenario *scenario = saver->scenario;
+    FOR_EACH (const Action, action, &scenario->timeline) {
+        Schedule schedule = action_schedule(scenario, action);
         if (action->kind == ACTION_ADD &&
             schedule_done(&schedule, saver->snapshot->frames_run) == 0)
-            any = saver->to_come[action->body] = true;
+            saver->to_come[action->body] = true;
     }
-    return any;
+    bool ok = true;
+    for (bool dropped = true; ok && dropped;) {
+        Survivors survivors;
+        ok = survivors_find(&survivors, saver);
+        *any = dropped = false;
+        FOR_EACH (const Action, action, &scenario->timeline) {
+            if (action->kind != ACTION_ADD || !saver->to_come[action->body])
+                continue;
+            bool survives = saver->to_come[action->body] = terms_survive(&survivors, action);
+            *any |= survives;
+            dropped |= !survives;
+        }
+        survivors_free(&survivors);
+    }
+    return ok;
 }
 
 bool save_scenario(FILE *file, const Loaded *loaded, const Snapshot *snapshot, Error *error) {
@@ -199,13 +225,14 @@ bool save_scenario(FILE *file, const Loaded *loaded, const Snapshot *snapshot, E
     write_settings(&saver);
     write_extras(&saver);
     write_pair_rules(&saver);
-    write_bodies(&saver, find_bodies_to_come(&saver));
+    bool any_to_come = false, found = find_bodies_to_come(&saver, &any_to_come);
+    write_bodies(&saver, any_to_come);
     write_joints(&saver);
     bool has_entries = write_entries(&saver);
     text_add(&saver.text, "\n}\n");
     saver_flush(&saver);
 
-    bool out_of_memory = saver.text.failed || !has_entries;
+    bool out_of_memory = saver.text.failed || !found || !has_entries;
     text_free(&saver.text);
     arena_free(&saver.arena);
     if (out_of_memory)

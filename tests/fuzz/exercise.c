@@ -5,9 +5,30 @@
 #include "verify/golden.h"
 
 #include <string.h>
+#include <time.h>
 
 // Inputs may rightly ask for hours of work; these keep each one short.
 enum { MOST_BODIES = 300, MOST_FRAMES = 4, MOST_HITS = 1000 };
+
+// Even so, max_hits allows a frame about this many events for each body, and one event may be a
+// hard solve or a whole sweep of cylinders.
+enum { EVENTS_TO_A_BODY = 4096, MOST_SECONDS = 4 };
+
+typedef struct {
+    clock_t began;
+    uint64_t events, allowed; // in this frame
+} Budget;
+
+static bool is_spent(const Budget *budget) {
+    return clock() - budget->began > (clock_t)MOST_SECONDS * CLOCKS_PER_SEC;
+}
+
+// Only a frame that is within its allowance is cut short. One that is past it may be endless, and
+// is left to time out.
+static bool is_slow_but_lawful(void *context) {
+    Budget *budget = context;
+    return ++budget->events <= budget->allowed && is_spent(budget);
+}
 
 static void require(bool kept, const char *promise, const char *detail) {
     if (!kept) {
@@ -37,24 +58,20 @@ static void check_contacts(Frame frame) {
     }
 }
 
-// True if the state is within what a scenario may say.
-static bool check_states(const Scenario *scenario, const Sim *sim) {
-    bool loadable = true;
-    for (Rank rank = 0; rank < scenario->bodies.count; rank++) {
-        BodyState state = sim_body(sim, rank);
-        if (!state.present)
-            continue;
-        const char *id = scenario->bodies.items[rank].id;
-        const Vec vectors[] = {state.position, state.velocity, state.angular_velocity,
-                               vec_axis(0, state.angle)};
-        for (size_t i = 0; i < COUNT_OF(vectors); i++) {
-            require(is_finite(vectors[i]), "every number is finite", id);
-            loadable &= vec_largest(vectors[i]) <= 1e30;
-        }
+static void check_states(const Sim *sim) {
+    for (Rank number = 0; (number = sim_present(sim, number)) != NO_RANK; number++) {
+        BodyState state = sim_body(sim, number);
+        const char *id = sim_describe(sim, number)->id;
+        require(is_finite(state.position) && is_finite(state.velocity) &&
+                    is_finite(state.angular_velocity) && isfinite(state.angle),
+                "every number is finite", id);
         require(fabs(quat_dot(state.orientation, state.orientation) - 1) < 1e-9,
                 "an orientation has length 1", id);
     }
-    return loadable;
+}
+
+static void note_unloadable(void *warned, const char *message) {
+    *(bool *)warned |= strstr(message, "will not load") != NULL;
 }
 
 static BodyState body_state(void *sim, Rank rank) {
@@ -70,13 +87,16 @@ static void check_saved(const Loaded *loaded, Sim *sim) {
     size_t length;
     Error error = {0};
     FILE *file = open_memstream(&text, &length);
-    Snapshot snapshot = {sim_frame(sim).number, body_state, sim, {0}, joint_state, sim};
+    bool warned = false;
+    Snapshot snapshot = {sim_frame(sim).number,      body_state,  sim,
+                         {note_unloadable, &warned}, joint_state, sim};
     require(file && save_scenario(file, loaded, &snapshot, &error) && fclose(file) == 0,
             "a run can be saved", error.message);
     Loaded again;
-    require(load_text(&again, "saved", text, length, NULL, &error), "a saved run loads",
-            error.message);
-    loaded_free(&again);
+    if (load_text(&again, "saved", text, length, NULL, &error))
+        loaded_free(&again);
+    else
+        require(warned, "a saved run loads, or was said not to", error.message);
     free(text);
 }
 
@@ -106,11 +126,17 @@ static void simulate(Loaded *loaded, Warnings warnings) {
     if (scenario->max_hits > MOST_HITS)
         scenario->max_hits = MOST_HITS;
     Error error;
-    Sim *sim =
-        sim_create(scenario, &(SimOptions){.events = ALL_EVENTS, .warnings = warnings}, &error);
+    Budget budget = {.began = clock(), .allowed = EVENTS_TO_A_BODY * scenario->bodies.count};
+    SimOptions options = {.events = ALL_EVENTS,
+                          .warnings = warnings,
+                          .interrupted = is_slow_but_lawful,
+                          .interrupt_context = &budget,
+                          .polls_always = true};
+    Sim *sim = sim_create(scenario, &options, &error);
     Checklist checklist;
     bool running = sim != NULL, testing = read_tests(loaded, &checklist, &warnings);
-    for (int frame = 0; running && frame < MOST_FRAMES; frame++) {
+    for (int frame = 0; running && frame < MOST_FRAMES && !is_spent(&budget); frame++) {
+        budget.events = 0;
         check_contacts(sim_frame(sim));
         testing = testing && checklist_observe(&checklist, sim, &error);
         running = sim_step(sim, &error);
@@ -119,8 +145,10 @@ static void simulate(Loaded *loaded, Warnings warnings) {
         conclude_tests(&checklist, &warnings);
     checklist_free(&checklist);
     require(running || error.status == STATUS_UNFINISHED, "what loads can run", error.message);
-    if (running && check_states(scenario, sim))
+    if (running) {
+        check_states(sim);
         check_saved(loaded, sim);
+    }
     if (sim)
         sim_destroy(sim);
 }

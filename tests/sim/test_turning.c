@@ -177,6 +177,29 @@ START_TEST(nor_do_a_beam_or_a_bullet_go_round_for_ever) {
 }
 END_TEST
 
+// At 1e15 a slack is 57, so in a room of 10 each ball touches the other on both sides at once.
+START_TEST(nor_do_hits_that_are_too_slight_to_log) {
+    Run *r = run_until_failure(
+        "{'dt': 1, 'frames': 1, 'max_hits': 64,"
+        "'bounds': {'min': [0, 0], 'max': [10, 10], 'wrap': true}, 'bodies': ["
+        "{'id': 'a', 'radius': 0.5, 'position': [1e15, 5], 'velocity': [3, 0]},"
+        "{'id': 'b', 'radius': 0.5, 'position': [1.75, 5], 'velocity': [-1, 0]}]}");
+    ck_assert_ptr_nonnull(strstr(r->error.message, "\"a\" and \"b\" meet too often"));
+}
+END_TEST
+
+// The frame's travel is 1e26, so a slack is 1e13 boxes wide and each substep adds to the error.
+START_TEST(a_group_that_runs_away_within_a_frame_is_named) {
+    Run *r = run_until_failure(
+        "{'frames': 1, 'max_hits': 1000, 'gravity': [0, -10],"
+        "'defaults': {'spin': true, 'restitution': 0, 'friction': 1}, 'bodies': ["
+        "{'id': 'stands', 'size': [1, 2], 'acceleration': [4.9, 0], 'position': [-10, 1]},"
+        "{'id': 'falls', 'size': [1, 2], 'acceleration': [-1e30, 0], 'position': [0, 1]},"
+        "{'id': 'floor', 'size': [200, 1], 'type': 'static', 'position': [0, -0.5]}]}");
+    ck_assert_ptr_nonnull(strstr(r->error.message, "has passed 1e60"));
+}
+END_TEST
+
 // The bob whirls through 3,000 radians, which takes more than 1,025 substeps.
 START_TEST(max_hits_bounds_the_substeps_of_a_group) {
     Text text = {0};
@@ -191,7 +214,49 @@ START_TEST(max_hits_bounds_the_substeps_of_a_group) {
 }
 END_TEST
 
+// The box's moments are as 5, 10 and 13, so that its greatest coupling is 8/10 and a piece of its
+// tumble is half a radian at the most. With 64 for max_hits, 65 pieces are allowed: a frame of
+// 1e5 radians needs 2e5 or more, and one of 5 radians fewer than 30.
+START_TEST(max_hits_bounds_the_tumble_of_a_body) {
+    const char *rate = _i % 2 ? "1e5" : "5";
+    Text text = {0};
+    text_add(&text, "{'dt': 1, 'frames': 1, 'max_hits': 64, 'angles': 'radians', 'bodies': ["
+                    "{'id': 'b', 'size': [3, 2, 1], 'spin': true");
+    if (_i / 2 == 0)
+        text_format(&text, ", 'angular_velocity': [%s, %s, 0]}]}", rate, rate);
+    else if (_i / 2 == 1)
+        text_format(&text,
+                    "}], 'timeline': [{'frame': 1, 'body': 'b', 'angular_velocity': [%s, %s, 0]}]}",
+                    rate, rate);
+    else
+        text_format(&text,
+                    "}, {'id': 'shot', 'radius': 0.1, 'position': [1.2, 0.7, -1],"
+                    "'velocity': [0, 0, %s]}]}",
+                    rate);
+    Run *r = run_until_failure(text_string(&text));
+    text_free(&text);
+    ck_assert_msg((strstr(r->error.message, "\"b\" tumbles too fast") != NULL) == _i % 2, "%s",
+                  r->error.message);
+}
+END_TEST
+
+// These have a closed form.
+START_TEST(but_not_of_one_with_two_equal_moments_or_a_steady_spin) {
+    Text text = {0};
+    text_format(&text,
+                "{'dt': 1, 'frames': 1, 'max_hits': 64, 'angles': 'radians', 'bodies': ["
+                "{'size': [3, %d, 1], 'spin': true, 'angular_velocity': [1e5, %s, 0]}]}",
+                _i ? 2 : 1, _i ? "0" : "1e5");
+    ck_assert_str_eq(run_until_failure(text_string(&text))->error.message, "");
+    text_free(&text);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_group_that_runs_away_within_a_frame_is_named);
+    tcase_add_test(tests, nor_do_hits_that_are_too_slight_to_log);
+    tcase_add_loop_test(tests, max_hits_bounds_the_tumble_of_a_body, 0, 6);
+    tcase_add_loop_test(tests, but_not_of_one_with_two_equal_moments_or_a_steady_spin, 0, 2);
     tcase_add_loop_test(tests, max_hits_bounds_the_substeps_of_a_group, 0, 2);
     tcase_add_loop_test(tests, nor_do_a_beam_or_a_bullet_go_round_for_ever, 0, 2);
     tcase_add_loop_test(tests, a_sweep_that_would_not_end_stops_the_run, 0, 2);
