@@ -1,5 +1,6 @@
 // Checks that an outline is a polygon, and puts its corners in order or splits it.
 #include "geom/query.h"
+#include "geom/ring.h"
 #include "geom/split.h"
 
 #include <string.h>
@@ -160,6 +161,16 @@ static void copy_anticlockwise(const Corners *corners, double area, Vec *ring) {
         ring[i] = corner(corners, area < 0 ? corners->count - i : i);
 }
 
+static bool keep_own_ring(const Build *build, Core *core) {
+    Ring *ring = arena_alloc(build->arena, 1, sizeof *ring);
+    Side *sides = arena_alloc(build->arena, 2 * (size_t)core->vertex_count + 1, sizeof *sides);
+    if (!ring || !sides)
+        return OUT_OF_MEMORY(build->error);
+    *ring = merge_edges(build->shape, build->shape, sides);
+    core->ring = ring;
+    return true;
+}
+
 static bool build_convex(const Build *build, const Corners *corners, double area) {
     Draft draft;
     size_t count = corners->count;
@@ -173,7 +184,7 @@ static bool build_convex(const Build *build, const Corners *corners, double area
     finish_polygon(build, &draft);
     draft.core->volume = fabs(area);
     draft.core->least_width = least_width_of(build->shape);
-    return true;
+    return keep_own_ring(build, draft.core);
 }
 
 // The draft's vertices are the ring that was split, and are not yet turned.

@@ -67,25 +67,37 @@ INLINE Ends reach_along(const Trajectory *path, Vec origin, Vec normal, const Lo
                       time.last * (speed + time.last * bend)};
 }
 
-INLINE bool stay_clear_in(const Trajectory *a, const Trajectory *b, const Lookout *lookout,
-                          int dimensions) {
-    double middle = (lookout->from + lookout->horizon) / 2, span = lookout->horizon - lookout->from;
-    Vec offset = vec_sub(vec_add_scaled(b->pivot, b->velocity, middle - b->start),
-                         vec_add_scaled(a->pivot, a->velocity, middle - a->start));
-    double apart = sqrt(dot(offset, offset, dimensions));
-    if (!(apart > 0 && span < INFINITY))
-        return false;
-    Vec normal = vec_scale(offset, 1 / apart);
+INLINE bool stay_above(const Trajectory *a, const Trajectory *b, const Lookout *lookout, Vec normal,
+                       double level, int dimensions) {
+    double span = lookout->horizon - lookout->from;
     Ends of_a = reach_along(a, a->pivot, normal, lookout, dimensions);
     Ends of_b = reach_along(b, a->pivot, vec_negate(normal), lookout, dimensions);
     // A pull apart is not concave, and sags between the ends.
     double pull = dot(vec_sub(b->acceleration, a->acceleration), normal, dimensions);
-    double least =
-        greater(lookout->level, 0) + 512 * lookout->slack + greater(pull, 0) * span * span / 8;
-    return -(of_a.first + of_b.first) > least && -(of_a.last + of_b.last) > least;
+    double least = level + 512 * lookout->slack + greater(pull, 0) * span * span / 8;
+    return span < INFINITY && -(of_a.first + of_b.first) > least &&
+           -(of_a.last + of_b.last) > least;
+}
+
+INLINE bool stay_clear_in(const Trajectory *a, const Trajectory *b, const Lookout *lookout,
+                          int dimensions) {
+    double middle = (lookout->from + lookout->horizon) / 2;
+    Vec offset = vec_sub(vec_add_scaled(b->pivot, b->velocity, middle - b->start),
+                         vec_add_scaled(a->pivot, a->velocity, middle - a->start));
+    double apart = sqrt(dot(offset, offset, dimensions));
+    return apart > 0 && stay_above(a, b, lookout, vec_scale(offset, 1 / apart),
+                                   greater(lookout->level, 0), dimensions);
 }
 
 bool stay_clear(const Trajectory *a, const Trajectory *b, const Lookout *lookout) {
     return a->shape->dimensions == 2 ? stay_clear_in(a, b, lookout, 2)
                                      : stay_clear_in(a, b, lookout, 3);
+}
+
+bool trajectories_miss_along(const Trajectory *a, const Trajectory *b, const Lookout *lookout,
+                             Vec normal) {
+    double level =
+        greater(lookout->level, -(shape_least_width(a->shape) + shape_least_width(b->shape)) / 4);
+    return a->shape->dimensions == 2 ? stay_above(a, b, lookout, normal, level, 2)
+                                     : stay_above(a, b, lookout, normal, level, 3);
 }

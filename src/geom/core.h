@@ -24,6 +24,7 @@ typedef struct Core {
     uint32_t first_lower_face; // of a polygon; see points_down
     union {
         const struct PartTree *parts;
+        const struct Ring *ring;         // of a convex polygon, or null; see ring.h
         const struct MassSpread *spread; // of a hull, whose triangles are not kept
     };
 } Core;

@@ -64,7 +64,10 @@ void flyer_move(Flyer *flyer, double time) {
 
 void flyer_turn(Flyer *flyer, double time) {
     const Trajectory *trajectory = flyer->trajectory;
-    if (flyer_turns(flyer))
+    if (flyer_turns(flyer) && trajectory->shape->dimensions == 2)
+        flyer->tumble.turn = turned_about_z(trajectory->tumble.turn,
+                                            trajectory->tumble.spin.z * (time - trajectory->start));
+    else if (flyer_turns(flyer))
         tumbler_seek(&flyer->tumbler, time - trajectory->start, &flyer->tumble);
     if (flyer->limits.acceleration > 0)
         flyer->spin_rate = tumble_acceleration(&flyer->tumble);

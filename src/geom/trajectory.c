@@ -84,14 +84,32 @@ static void turn_shapes(Search *search) {
     search->level = greater(level, search->has_skin ? 2 * search->tolerance : -search->widths / 4);
 }
 
+static double fine_slack(const Search *search) {
+    return lesser(search->lookout->slack, search->tolerance) / 4;
+}
+
 static Separation separate(const Search *search) {
     if (search->half_space) {
         Gap gap = {half_space_gap(search->half_space, &search->b.posed),
                    search->half_space->normal};
-        return (Separation){gap, FACE_OF_A};
+        return (Separation){gap, FACE_OF_A, false};
     }
-    return turned_separation(&search->a.posed, &search->b.posed, INFINITY,
-                             lesser(search->lookout->slack, search->tolerance) / 4);
+    return turned_separation(&search->a.posed, &search->b.posed, INFINITY, fine_slack(search));
+}
+
+static bool are_polygons(const Search *search) {
+    const Shape *a = search->a.posed.shape, *b = search->b.posed.shape;
+    return a && a->dimensions == 2 && a->kind != SHAPE_BALL && b->kind != SHAPE_BALL;
+}
+
+// The points of polygons come almost free with their gap. Those of others are left to
+// fastest_point.
+static Separation separate_with_points(const Search *search, TurnedManifold *manifold) {
+    const Posed *a = &search->a.posed, *b = &search->b.posed;
+    if (!are_polygons(search))
+        return separate(search);
+    return polygons_contact(a, b, INFINITY, search->level + search->tolerance,
+                            slack_in_focus(a->shape, b->shape, fine_slack(search)), manifold);
 }
 
 static Arrival outcome(const Search *search, ArrivalKind kind) {
@@ -128,24 +146,26 @@ static bool close_in(Search *search) {
 }
 
 // The point that closes fastest, among those that are as near as the level.
-static Arrival fastest_point(const Search *search, double gap, double *gap_there) {
+static Arrival fastest_point(const Search *search, TurnedManifold *manifold, double gap,
+                             double *gap_there) {
     double margin = lesser(search->level, gap) + search->tolerance;
-    double slack = lesser(search->lookout->slack, search->tolerance) / 4;
-    TurnedManifold manifold;
     if (search->half_space)
-        half_space_manifold(search->half_space, &search->b.posed, margin, slack, &manifold);
-    else
-        manifold_between(&search->a.posed, &search->b.posed, margin, slack, &manifold);
-    Arrival hit = {ARRIVAL_FOUND,   search->steps, search->time,
-                   manifold.normal, vec_zero(),    -INFINITY};
-    for (int i = 0; i < manifold.count; i++) {
-        Vec at = manifold.points[i].position;
-        double closing = closing_speed(manifold.normal, vec_sub(flyer_velocity_at(&search->b, at),
-                                                                flyer_velocity_at(&search->a, at)));
-        if (closing > hit.closing) {
+        half_space_manifold(search->half_space, &search->b.posed, margin, fine_slack(search),
+                            manifold);
+    else if (!are_polygons(search))
+        manifold_between(&search->a.posed, &search->b.posed, margin, fine_slack(search), manifold);
+    Arrival hit = {ARRIVAL_FOUND,    search->steps, search->time,
+                   manifold->normal, vec_zero(),    -INFINITY};
+    for (const ManifoldPoint *point = manifold->points; point < manifold->points + manifold->count;
+         point++) {
+        Vec at = point->position;
+        double closing =
+            closing_speed(manifold->normal, vec_sub(flyer_velocity_at(&search->b, at),
+                                                    flyer_velocity_at(&search->a, at)));
+        if (closing > hit.closing && point->gap <= margin) {
             hit.closing = closing;
             hit.point = at;
-            *gap_there = manifold.points[i].gap;
+            *gap_there = point->gap;
         }
     }
     return hit;
@@ -155,14 +175,15 @@ static double step_past(const Search *search, Vec normal, double least) {
     Gap plane = {turned_gap_along(&search->a.posed, &search->b.posed, normal), normal};
     if (plane.distance < least)
         return 0;
-    return safe_step(&search->a, &search->b, (Separation){plane, FACE_OF_NEITHER},
+    return safe_step(&search->a, &search->b, (Separation){plane, FACE_OF_NEITHER, false},
                      least - search->tolerance, INFINITY);
 }
 
 // At a corner, or in a graze, the shapes may close along one normal and yet slide past along
 // another plane. Returns for how long, or 0.
-static double time_sliding_past(const Search *search, const Arrival *hit, double least) {
-    if (search->half_space || search->has_skin)
+static double time_sliding_past(const Search *search, const Arrival *hit, bool is_square,
+                                double least) {
+    if (search->half_space || search->has_skin || (is_square && hit->closing > search->speed / 64))
         return 0;
     Vec velocity = vec_sub(flyer_velocity_at(&search->b, hit->point),
                            flyer_velocity_at(&search->a, hit->point));
@@ -241,17 +262,18 @@ static Arrival search_for_meeting(Search *search) {
         if (is_first)
             judge_shapes(search);
         turn_shapes(search);
-        Separation plane = separate(search);
+        TurnedManifold manifold;
+        Separation plane = separate_with_points(search, &manifold);
         double gap = plane.gap.distance, step = 0;
         if (is_first)
             deepest = lesser(search->level, gap) - search->tolerance;
         if (gap <= search->level + search->tolerance) {
             double gap_there = gap;
-            Arrival hit = fastest_point(search, gap, &gap_there);
+            Arrival hit = fastest_point(search, &manifold, gap, &gap_there);
             bool closes = hit.closing > greater(lookout->speed_slack, ROUNDING * search->speed);
             if (search->senses && (closes || gap <= -search->tolerance))
                 return hit.time <= lookout->horizon ? hit : outcome(search, ARRIVAL_NONE);
-            if (closes && (step = time_sliding_past(search, &hit, deepest)) == 0)
+            if (closes && (step = time_sliding_past(search, &hit, plane.is_square, deepest)) == 0)
                 return polished(search, hit, gap_there);
             // Where faces are flush, either may be the one to follow.
             plane.owner = FACE_OF_NEITHER;

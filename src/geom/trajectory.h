@@ -50,6 +50,10 @@ Arrival trajectories_meet(const Trajectory *a, const Trajectory *b, const Lookou
 Arrival trajectory_meets_half_space(const HalfSpace *a, const Trajectory *b,
                                     const Lookout *lookout);
 
+// A quick proof, along a unit vector from a toward b, that trajectories_meet would find nothing.
+bool trajectories_miss_along(const Trajectory *a, const Trajectory *b, const Lookout *lookout,
+                             Vec normal);
+
 // For sensors, which have no use for the level. Shapes that are only flush do not overlap, and each
 // call may start from the time that the other found. Either finds `from` if it is already so.
 Arrival overlap_begins(const Trajectory *a, const Trajectory *b, const Lookout *lookout);

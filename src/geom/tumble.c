@@ -221,24 +221,9 @@ static Quat remainder_turn(Tumbler *tumbler, double time, Vec *own) {
     return turn;
 }
 
-// As all 2D tumbles are.
-static bool is_about_z(const Tumble *tumble) {
-    return tumble->spin.x == 0 && tumble->spin.y == 0 && tumble->turn.x == 0 &&
-           tumble->turn.y == 0 && tumble_is_steady(tumble);
-}
-
-static Quat turned_about_z(Quat turn, double radians) {
-    if (radians == 0)
-        return turn;
-    SineCosine half = sine_cosine(radians / 2);
-    double w = half.cosine * turn.w - half.sine * turn.z,
-           z = half.cosine * turn.z + half.sine * turn.w, trim = 1.5 - 0.5 * (w * w + z * z);
-    return (Quat){w * trim, 0, 0, z * trim};
-}
-
 void tumbler_seek(Tumbler *tumbler, double time, Tumble *later) {
     const Tumble *start = tumbler->start;
-    if (is_about_z(start)) {
+    if (tumble_is_about_z(start)) {
         later->spin = start->spin;
         later->turn = turned_about_z(start->turn, start->spin.z * time);
         return;
@@ -267,9 +252,4 @@ Tumble tumble_after(const Tumble *tumble, double time) {
     tumbler_begin(&tumbler, tumble);
     tumbler_seek(&tumbler, time, &later);
     return later;
-}
-
-Quat turn_after(const Tumble *tumble, double time) {
-    return is_about_z(tumble) ? turned_about_z(tumble->turn, tumble->spin.z * time)
-                              : tumble_after(tumble, time).turn;
 }

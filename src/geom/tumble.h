@@ -32,11 +32,30 @@ Tumble tumble_free(Quat turn, Vec spin, Quat axes, Vec moments);
 // The same, whatever the spin is along.
 Tumble tumble_unsteady(Quat turn, Vec spin, Quat axes, Vec moments);
 
+// As all 2D tumbles are.
+static inline bool tumble_is_about_z(const Tumble *tumble) {
+    return tumble->spin.x == 0 && tumble->spin.y == 0 && tumble->turn.x == 0 &&
+           tumble->turn.y == 0 && tumble_is_steady(tumble);
+}
+
+static inline Quat turned_about_z(Quat turn, double radians) {
+    if (radians == 0)
+        return turn;
+    SineCosine half = sine_cosine(radians / 2);
+    double w = half.cosine * turn.w - half.sine * turn.z,
+           z = half.cosine * turn.z + half.sine * turn.w, trim = 1.5 - 0.5 * (w * w + z * z);
+    return (Quat){w * trim, 0, 0, z * trim};
+}
+
 // Only a body with three different moments costs more the further it turns.
 Tumble tumble_after(const Tumble *tumble, double time);
-Quat turn_after(const Tumble *tumble, double time);
 
-// That cost: how many series they sum. Zero where the turn has a closed form.
+static inline Quat turn_after(const Tumble *tumble, double time) {
+    return tumble_is_about_z(tumble) ? turned_about_z(tumble->turn, tumble->spin.z * time)
+                                     : tumble_after(tumble, time).turn;
+}
+
+// What tumble_after costs: how many series it sums. Zero where the turn has a closed form.
 double tumble_pieces(const Tumble *tumble, double time);
 
 Vec tumble_acceleration(const Tumble *tumble);

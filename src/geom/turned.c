@@ -82,8 +82,9 @@ static Separation box_to_point(const Shape *box, Vec point, double slack) {
     Vec away = vec_sub(point, vec_max(vec_negate(box->half), vec_min(point, box->half)));
     double distance = vec_length(away);
     if (distance > greater(over.at[axis], 0) + slack)
-        return (Separation){{distance, vec_divide(away, distance)}, FACE_OF_NEITHER};
-    return (Separation){{over.at[axis], vec_axis(axis, point.at[axis] < 0 ? -1 : 1)}, FACE_OF_A};
+        return (Separation){{distance, vec_divide(away, distance)}, FACE_OF_NEITHER, false};
+    return (Separation){
+        {over.at[axis], vec_axis(axis, point.at[axis] < 0 ? -1 : 1)}, FACE_OF_A, false};
 }
 
 static Separation box_to_ball(const Posed *box, const Posed *ball, double slack) {
@@ -99,16 +100,17 @@ static Separation plain_separation(const Posed *a, const Posed *b, double enough
     ShapeKind of_a = a->shape->kind, of_b = b->shape->kind;
     if (of_a == SHAPE_BALL && of_b == SHAPE_BALL) {
         Placement pair = {a->shape, b->shape, vec_sub(b->center, a->center), slack};
-        return (Separation){balls_gap(&pair), FACE_OF_NEITHER};
+        return (Separation){balls_gap(&pair), FACE_OF_NEITHER, false};
     }
     if (of_a == SHAPE_BOX && of_b == SHAPE_BALL)
         return box_to_ball(a, b, slack);
     if (of_a == SHAPE_BALL && of_b == SHAPE_BOX) {
         Separation found = box_to_ball(b, a, slack);
         return (Separation){{found.gap.distance, vec_sub(vec_zero(), found.gap.normal)},
-                            found.owner == FACE_OF_A ? FACE_OF_B : FACE_OF_NEITHER};
+                            found.owner == FACE_OF_A ? FACE_OF_B : FACE_OF_NEITHER,
+                            false};
     }
-    return a->shape->dimensions == 2 ? polygons_contact(a, b, enough, slack, NULL)
+    return a->shape->dimensions == 2 ? polygons_contact(a, b, enough, enough, slack, NULL)
                                      : solids_separation(a, b, slack);
 }
 
@@ -155,7 +157,7 @@ void manifold_between(const Posed *a, const Posed *b, double margin, double slac
         if (manifold->gap <= margin)
             add_ball_point(of_b ? b : a, of_b ? -1 : 1, manifold);
     } else if (a->shape->dimensions == 2) {
-        polygons_contact(a, b, margin, slack, manifold);
+        polygons_contact(a, b, margin, margin, slack, manifold);
     } else {
         Solid solids[2];
         manifold_begin(manifold, spatial_separation(a, b, margin, slack, solids).gap);

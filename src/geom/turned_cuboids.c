@@ -132,7 +132,7 @@ static void try_vertices(const Solid *a, const Solid *b, const Guest guests[2], 
     double gap =
         vec_dot(vec_sub(b->center, a->center), normal) - reach_of(a, normal) - reach_of(b, normal);
     if (gap > found->gap.distance + slack)
-        *found = (Separation){{gap, normal}, FACE_OF_NEITHER};
+        *found = (Separation){{gap, normal}, FACE_OF_NEITHER, false};
 }
 
 INLINE Vec pointing(Vec direction, Vec toward) {
@@ -155,7 +155,8 @@ Separation cuboids_separation(const Solid *a, const Solid *b, double enough, dou
     const Solid *host = flipped ? b : a;
     Best face = flipped ? of_b : of_a;
     Separation found = {{face.gap, pointing(host->axes.column[face.axis], offset)},
-                        flipped ? FACE_OF_B : FACE_OF_A};
+                        flipped ? FACE_OF_B : FACE_OF_A,
+                        false};
     if (face.gap > enough ||
         (face.gap >= 0 && stands_over(host->half, &guests[flipped], face.axis)))
         return found;
@@ -166,8 +167,8 @@ Separation cuboids_separation(const Solid *a, const Solid *b, double enough, dou
     try_edges_of(a->half, &guests[0], 2, slack, &edges);
     if (edges.axis >= 0) {
         Vec across = vec_unit(vec_cross(vec_axis(edges.axis / 3, 1), c[edges.axis % 3]));
-        found = (Separation){{edges.gap, pointing(mat3_apply(&a->axes, across), offset)},
-                             FACE_OF_NEITHER};
+        found = (Separation){
+            {edges.gap, pointing(mat3_apply(&a->axes, across), offset)}, FACE_OF_NEITHER, false};
     }
     if (found.gap.distance > 0 && found.gap.distance <= enough)
         try_vertices(a, b, guests, slack, &found);

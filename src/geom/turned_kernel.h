@@ -11,6 +11,7 @@ typedef enum { FACE_OF_NEITHER, FACE_OF_A, FACE_OF_B } FaceOwner;
 typedef struct {
     Gap gap;
     FaceOwner owner;
+    bool is_square; // a vertex is known to stand over the midst of that face, and not below it
 } Separation;
 
 // Beyond `enough`, any gap that is also beyond it will do.
@@ -40,9 +41,9 @@ static inline void manifold_begin(TurnedManifold *manifold, Gap gap) {
 // Moves the points that manifold_reduce would keep to the head of a list, and returns how many.
 int reduce_points(ManifoldPoint *points, int count, int most, Vec normal, double slack);
 
-// 2D shapes, which are not both balls. The manifold may be null.
-Separation polygons_contact(const Posed *a, const Posed *b, double margin, double slack,
-                            TurnedManifold *manifold);
+// 2D shapes, which are not both balls. The manifold, of the points within a margin, may be null.
+Separation polygons_contact(const Posed *a, const Posed *b, double enough, double margin,
+                            double slack, TurnedManifold *manifold);
 
 // A 3D shape in some frame. A box, even one that was built as a hull, is a cuboid: its axes are
 // along its edges. Those of any other shape are its turn.

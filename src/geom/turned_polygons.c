@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     double height;
     int face, vertex;
+    bool is_square; // as in a Separation
 } Standing;
 
 INLINE Xy xy_sub(Xy a, Xy b) {
@@ -71,7 +72,7 @@ INLINE void place(Polygon *polygon, const Posed *posed, Vec origin) {
 
 INLINE Standing stand_on(const Polygon *own, int face, const Polygon *other) {
     Xy normal = own->corners[face].normal;
-    Standing standing = {xy_dot(normal, other->corners[0].at), face, 0};
+    Standing standing = {xy_dot(normal, other->corners[0].at), face, 0, false};
     for (int i = 1; i < other->count; i++) {
         double height = xy_dot(normal, other->corners[i].at);
         standing.vertex = height < standing.height ? i : standing.vertex;
@@ -81,12 +82,19 @@ INLINE Standing stand_on(const Polygon *own, int face, const Polygon *other) {
     return standing;
 }
 
+// Whether a point lies over a face, and well within its ends.
+INLINE bool is_over(const Corner *face, Xy point) {
+    Xy tangent = xy_left(face->normal);
+    double length = xy_dot(xy_sub(face[1].at, face->at), tangent);
+    return fabs(xy_dot(xy_sub(point, face->at), tangent) - length / 2) < 0.49 * length;
+}
+
 // The best face of `own`, if it beats `bar`. It starts with the one that faces most `toward` the
 // other shape, whose lowest vertex then rules out most of the rest.
 INLINE Standing best_face(const Polygon *own, const Polygon *other, Xy toward, double bar,
-                          double enough) {
+                          double enough, double slack) {
     if (own->count == 1)
-        return (Standing){-INFINITY, 0, 0};
+        return (Standing){-INFINITY, 0, 0, false};
     int first = 0;
     double most = xy_dot(own->corners[0].normal, toward);
     for (int i = 1; i < own->count; i++) {
@@ -95,9 +103,11 @@ INLINE Standing best_face(const Polygon *own, const Polygon *other, Xy toward, d
         most = greater(facing, most);
     }
     Standing best = stand_on(own, first, other);
-    if (best.height > enough)
-        return best;
     Xy lowest = other->corners[best.vertex].at;
+    best.is_square =
+        best.height > -slack && own->count > 2 && is_over(&own->corners[first], lowest);
+    if (best.height > enough || best.is_square)
+        return best;
     bar = greater(bar, best.height);
     for (int i = 0; i < own->count; i++) {
         const Corner *corner = &own->corners[i];
@@ -203,24 +213,25 @@ INLINE void add_points(const View *view, const double radii[2], const uint64_t i
     }
 }
 
-Separation polygons_contact(const Posed *a, const Posed *b, double margin, double slack,
-                            TurnedManifold *manifold) {
+Separation polygons_contact(const Posed *a, const Posed *b, double enough, double margin,
+                            double slack, TurnedManifold *manifold) {
     Polygon of_a, of_b;
     place(&of_a, a, a->center);
     place(&of_b, b, a->center);
     Xy toward = {b->center.x - a->center.x, b->center.y - a->center.y}, zero = {0, 0};
-    double radius = of_a.radius + of_b.radius, enough = margin + radius + slack;
-    Standing best = best_face(&of_a, &of_b, toward, -INFINITY, enough);
+    double radius = of_a.radius + of_b.radius, handicap = handicap_of_b(a, b, slack);
+    enough = enough + radius + slack;
+    Standing best = best_face(&of_a, &of_b, toward, -INFINITY, enough, slack);
     bool flipped = false;
-    if (best.height <= enough) {
-        double bar = best.height + handicap_of_b(a, b, slack);
-        Standing rival = best_face(&of_b, &of_a, xy_sub(zero, toward), bar, enough);
+    if (best.height <= enough && !(best.is_square && handicap > 0)) {
+        double bar = best.height + handicap;
+        Standing rival = best_face(&of_b, &of_a, xy_sub(zero, toward), bar, enough, slack);
         flipped = rival.height > bar;
         best = flipped ? rival : best;
     }
     const Polygon *own = flipped ? &of_b : &of_a, *other = flipped ? &of_a : &of_b;
     Xy normal = own->corners[best.face].normal;
-    Separation found = {.owner = flipped ? FACE_OF_B : FACE_OF_A};
+    Separation found = {.owner = flipped ? FACE_OF_B : FACE_OF_A, .is_square = best.is_square};
     if (best.height > enough) {
         normal = flipped ? xy_sub(zero, normal) : normal;
         found.gap = (Gap){best.height - radius, vec(normal.x, normal.y, 0)};
@@ -239,7 +250,9 @@ Separation polygons_contact(const Posed *a, const Posed *b, double margin, doubl
     }
     normal = flipped ? xy_sub(zero, normal) : normal;
     found.gap = (Gap){distance - radius, vec(normal.x, normal.y, 0)};
-    if (!manifold)
+    if (manifold)
+        manifold_begin(manifold, found.gap);
+    if (!manifold || found.gap.distance > margin)
         return found;
 
     // Each end is named by the two vertices there, whichever of them it is at.
@@ -247,7 +260,6 @@ Separation polygons_contact(const Posed *a, const Posed *b, double margin, doubl
     uint64_t ids[2] = {
         (uint64_t)best.face << own_shift | (uint64_t)after(other, edge) << other_shift,
         (uint64_t)after(own, best.face) << own_shift | (uint64_t)edge << other_shift};
-    manifold_begin(manifold, found.gap);
     add_points(&view, (double[2]){own->radius, other->radius}, ids, a->center, margin, slack,
                manifold);
     return found;

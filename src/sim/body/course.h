@@ -113,6 +113,11 @@ INLINE void advance_body(Bodies *bodies, Rank rank, int dimensions) {
     bodies->positions.next[rank] = vec_in(position_at(bodies, rank, bodies->env->dt), dimensions);
 }
 
+// It changes when either body's course does.
+static inline uint32_t stamps_of(const Bodies *bodies, Rank a, Rank b) {
+    return bodies->movers[a].stamp + bodies->movers[b].stamp;
+}
+
 // Has a body swept again though its course holds, as for its next leg.
 void resweep(Bodies *bodies, Rank rank);
 

@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+enum { PREFETCH_DISTANCE = 8 };
+
 static bool are_alike(const Body *a, const Body *b) {
     return a->form == b->form && a->mass == b->mass && a->traits->type == b->traits->type &&
            vec_equal(a->traits->inertia, b->traits->inertia);
@@ -184,14 +186,16 @@ Vec anchor_offset(const Bodies *bodies, Rank rank, Quat turn) {
     return body->turns && position_turns_with(body) ? quat_rotate(turn, offset) : offset;
 }
 
-static void bring_up_to(Bodies *bodies, Rank rank, double time) {
-    Rotor *rotor = &bodies->rotors[rank];
-    rotor->angle = angle_at(bodies, rank, time);
-    if (tumble_is_steady(&rotor->tumble))
-        rotor->tumble.turn = turn_at(bodies, rank, time);
-    else
-        rotor->tumble = tumble_at(bodies, rank, time);
+// As angle_at and turn_at have it.
+INLINE void bring_up_to(Rotor *rotor, double time, int dimensions) {
+    Tumble *tumble = &rotor->tumble;
+    double elapsed = time - rotor->since;
+    rotor->angle += tumble->spin.z * elapsed;
     rotor->since = time;
+    if (dimensions == 2)
+        tumble->turn = turned_about_z(tumble->turn, tumble->spin.z * elapsed);
+    else if (elapsed != 0)
+        *tumble = tumble_after(tumble, elapsed);
 }
 
 static void restart(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
@@ -203,7 +207,7 @@ static void restart(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
 }
 
 void body_set_spin(Bodies *bodies, Rank rank, Vec spin, SpinKind kind) {
-    bring_up_to(bodies, rank, bodies->env->now);
+    bring_up_to(&bodies->rotors[rank], bodies->env->now, bodies->env->dimensions);
     restart(bodies, rank, short_of_runaway(bodies->env, rank, spin), kind);
     limit_tumble(bodies, rank);
 }
@@ -233,7 +237,7 @@ void start_rotor(Bodies *bodies, Rank rank) {
 void body_orient(Bodies *bodies, Rank rank, Quat turn, double angle) {
     Rotor *rotor = &bodies->rotors[rank];
     if (bodies->env->in_flight && is_turning(bodies, rank))
-        bring_up_to(bodies, rank, bodies->env->now);
+        bring_up_to(&bodies->rotors[rank], bodies->env->now, bodies->env->dimensions);
     rotor->tumble.turn = turn;
     rotor->angle = angle;
     restart(bodies, rank, rotor->tumble.spin, SPIN_FREE);
@@ -266,19 +270,26 @@ void limit_tumbles(Bodies *bodies) {
             limit_tumble(bodies, bodies->awake.items[i]);
 }
 
-static void advance_chunk(void *context, Chunk chunk) {
-    Bodies *bodies = context;
+INLINE void advance_as(Bodies *bodies, Chunk chunk, int dimensions) {
+    double dt = bodies->env->dt;
     for (size_t i = chunk.first; i < chunk.end; i++) {
         Rank rank = bodies->awake.items[i];
+        if (i + PREFETCH_DISTANCE < chunk.end)
+            prefetch_turning(&bodies->rotors[bodies->awake.items[i + PREFETCH_DISTANCE]]);
         if (!mover_of(bodies, rank)->turns)
             continue;
         Rotor *rotor = &bodies->rotors[rank];
-        bring_up_to(bodies, rank, bodies->env->dt);
+        bring_up_to(rotor, dt, dimensions);
         if (rotor->held || !vec_is_zero(rotor->lag))
             restart(bodies, rank, vec_add(rotor->tumble.spin, rotor->lag), SPIN_FREE);
         rotor->lag = vec_zero();
         rotor->since = 0;
     }
+}
+
+static void advance_chunk(void *context, Chunk chunk) {
+    Bodies *bodies = context;
+    IN_SPACE(bodies->env->dimensions, advance_as, bodies, chunk);
 }
 
 void advance_rotors(Bodies *bodies) {

@@ -21,6 +21,13 @@ typedef struct Rotor {
     Shape bound; // a ball about the pivot, which is `Mover.shape` if the body swings
 } Rotor;
 
+INLINE void prefetch_turning(const Rotor *rotor) {
+    __builtin_prefetch(&rotor->tumble.turn);
+    __builtin_prefetch(&rotor->tumble.moments);
+    __builtin_prefetch(&rotor->since);
+    __builtin_prefetch(&rotor->arm);
+}
+
 // Makes room for rotors. False when there is no memory.
 bool bodies_allow_turning(Bodies *bodies);
 

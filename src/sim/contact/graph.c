@@ -16,14 +16,6 @@ static Rank less_touched(const Bodies *bodies, const ShapePair *pair) {
                : pair->b;
 }
 
-// A body's pairs with its neighbours in rank lie side by side, as they are mostly asked for in
-// order.
-static uint32_t *bucket_of(const Contacts *contacts, const ShapePair *pair) {
-    uint64_t key = ((uint64_t)pair->a << 32) + ((uint64_t)pair->part_a << 16) + pair->part_b;
-    size_t start = (size_t)((key ^ key >> 29) * 0x9e3779b97f4a7c15U >> 32);
-    return &contacts->buckets.items[(start + pair->b) & (contacts->buckets.count - 1)];
-}
-
 const Contact *contact_search(const Contacts *contacts, const ShapePair *pair) {
     const Contact *contact = contact_at(contacts, *bucket_of(contacts, pair));
     while (contact && memcmp(&contact->pair, pair, sizeof *pair) != 0)

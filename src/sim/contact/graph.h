@@ -55,6 +55,32 @@ static inline const Contact *next_contact(const Contacts *contacts, const Contac
     return contact_at(contacts, contact->older[contact->pair.b == rank]);
 }
 
+// A body's pairs with its neighbours in rank lie side by side, as they are mostly asked for in
+// order.
+static inline uint32_t *bucket_of(const Contacts *contacts, const ShapePair *pair) {
+    uint64_t key = ((uint64_t)pair->a << 32) + ((uint64_t)pair->part_a << 16) + pair->part_b;
+    size_t start = (size_t)((key ^ key >> 29) * 0x9e3779b97f4a7c15U >> 32);
+    return &contacts->buckets.items[(start + pair->b) & (contacts->buckets.count - 1)];
+}
+
+// Contacts lie in no order, so a loop over many fetches each so many turns ahead.
+enum { CONTACTS_AHEAD = 8 };
+
+INLINE void prefetch_contact(const Contacts *contacts, uint32_t index) {
+    if (index == NONE)
+        return;
+    const Contact *contact = &contacts->all.items[index];
+    __builtin_prefetch(contact);
+    __builtin_prefetch(&contact->load);
+    __builtin_prefetch(&contact->landed_at);
+    __builtin_prefetch(&contact->in_substep);
+}
+
+INLINE void prefetch_contact_of(const Contacts *contacts, BodyPair whole) {
+    if (contacts->buckets.count > 0)
+        prefetch_contact(contacts, *bucket_of(contacts, &(ShapePair){whole.a, whole.b, 0, 0}));
+}
+
 // Null if there is none.
 const Contact *contact_search(const Contacts *contacts, const ShapePair *pair);
 static inline const Contact *contact_find(const Contacts *contacts, const ShapePair *pair) {

@@ -61,9 +61,15 @@ typedef struct {
     uint32_t history_count;
     ARRAY(Zone) zones;
     Predictions due;
-    ARRAY(Hit) hits;       // in order of pair
-    Indices members;       // of the cluster in hand, by row: a hit, or NONE for a lasting contact
-    ARRAY(ShapePair) jams; // pairs that were crushed, with or without a hit of their own
+    ARRAY(Hit) hits; // in order of pair
+    Indices members; // of the cluster in hand, by row: a hit, or NONE for a lasting contact
+    // Of a lone hit between free bodies, with the sum of their stamps when it was judged.
+    struct {
+        const Hit *hit; // or null
+        uint32_t stamps;
+        Footprint print;
+    } judged;
+    ARRAY(ShapePair) jams;        // pairs that were crushed, with or without a hit of their own
     void (*react)(void *context); // to the contacts that the journal has noted
     void *reaction_context;
 } Impacts;

@@ -6,7 +6,7 @@
 #include "sim/impact/jam.h"
 #include "sim/impact/strike.h"
 
-void hit_footprint(const Impacts *impacts, const Hit *hit, Footprint *print) {
+static void find_hit_footprint(const Impacts *impacts, const Hit *hit, Footprint *print) {
     const Bodies *bodies = impacts->bodies;
     const Contact *contact = contact_find(impacts->contacts, &hit->pair);
     TurnedManifold *manifold = &print->manifold;
@@ -25,6 +25,25 @@ void hit_footprint(const Impacts *impacts, const Hit *hit, Footprint *print) {
         if (manifold->points[i].gap <= most)
             manifold->points[kept++] = manifold->points[i];
     manifold->count = kept > 0 ? kept : 1;
+}
+
+void hit_footprint(const Impacts *impacts, const Hit *hit, Footprint *print) {
+    if (impacts->judged.hit == hit &&
+        impacts->judged.stamps == stamps_of(impacts->bodies, hit->pair.a, hit->pair.b))
+        *print = impacts->judged.print;
+    else
+        find_hit_footprint(impacts, hit, print);
+}
+
+// Mostly nothing moves before the hit is solved.
+static void keep_footprint(Impacts *impacts, const Hit *hit, const Footprint *print) {
+    const Bodies *bodies = impacts->bodies;
+    if (impacts->hits.count > 1 || impacts->env->options.no_shortcuts ||
+        has_contacts(bodies, hit->pair.a) || has_contacts(bodies, hit->pair.b))
+        return;
+    impacts->judged.hit = hit;
+    impacts->judged.stamps = stamps_of(bodies, hit->pair.a, hit->pair.b);
+    impacts->judged.print = *print;
 }
 
 // What a straight path hides of a body's true velocity along the normal.
@@ -58,7 +77,8 @@ void judge_by_points(Impacts *impacts, Hit *hit) {
     const ShapePair *pair = &hit->pair;
     const Contact *contact = contact_find(impacts->contacts, pair);
     Footprint print;
-    hit_footprint(impacts, hit, &print);
+    find_hit_footprint(impacts, hit, &print);
+    keep_footprint(impacts, hit, &print);
     Incidence *incidence = &hit->incidence;
     hit->normal = print.manifold.normal;
     hit->point = manifold_middle(&print.manifold);

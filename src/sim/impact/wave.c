@@ -74,6 +74,7 @@ static bool is_real(Impacts *impacts, const Prediction *due, Hit *hit) {
 // A pair may have been predicted more than once.
 static void list_hits(Impacts *impacts) {
     impacts->hits.count = impacts->jams.count = 0;
+    impacts->judged.hit = NULL;
     ARRAY_SORT(&impacts->due, by_pair);
     if (!allocated(impacts->env, ARRAY_RESERVE(&impacts->hits, impacts->due.count)))
         return;

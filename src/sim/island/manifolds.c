@@ -210,8 +210,11 @@ static void inspect_chunk(void *context, Chunk chunk) {
                      .kick = manifolds->kick,
                      .finds = manifolds->finds[chunk.number]};
     search.finds.touching.count = search.finds.apart.count = search.finds.sleepers.count = 0;
-    for (size_t i = chunk.first; i < chunk.end; i++)
+    for (size_t i = chunk.first; i < chunk.end; i++) {
+        if (i + CONTACTS_AHEAD < chunk.end)
+            prefetch_contact_of(search.contacts, manifolds->candidates->items[i + CONTACTS_AHEAD]);
         inspect_pair(&search, manifolds->candidates->items[i]);
+    }
     manifolds->finds[chunk.number] = search.finds;
     manifolds->failed[chunk.number] = search.failed;
 }

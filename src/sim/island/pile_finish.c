@@ -104,9 +104,11 @@ static void finish_row(const Finish *finish, size_t index) {
 
 static void finish_routine_rows(void *context, Chunk chunk) {
     const Finish *finish = context;
-    for (size_t i = chunk.first; i < chunk.end; i++)
+    for (size_t i = chunk.first; i < chunk.end; i++) {
+        prefetch_contact_ahead(finish->piles, i);
         if (is_routine(manifold_of_row(finish->piles, i)) && is_first_of_pair(finish->piles, i))
             finish_row(finish, i);
+    }
 }
 
 // The solver has held the body's inertia still. Its angular momentum is what carries on, as far as

@@ -97,6 +97,7 @@ static void describe_rows(void *context, Chunk chunk) {
     const Piles *piles = context;
     const Bodies *bodies = piles->life->bodies;
     for (size_t i = chunk.first; i < chunk.end; i++) {
+        prefetch_contact_ahead(piles, i);
         if (!is_first_of_pair(piles, i))
             continue;
         const Manifold *manifold = manifold_of_row(piles, i);

@@ -69,6 +69,12 @@ static inline const Manifold *manifold_of_row(const Piles *piles, size_t row) {
     return &piles->manifolds->all.items[piles->rows.items[row]];
 }
 
+INLINE void prefetch_contact_ahead(const Piles *piles, size_t row) {
+    if (row + CONTACTS_AHEAD < piles->rows.count)
+        prefetch_contact(piles->life->contacts,
+                         manifold_of_row(piles, row + CONTACTS_AHEAD)->contact);
+}
+
 static inline bool is_first_of_pair(const Piles *piles, size_t row) {
     return !piles->solver.turns || row == 0 || piles->rows.items[row - 1] != piles->rows.items[row];
 }

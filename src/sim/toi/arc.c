@@ -12,31 +12,34 @@ typedef struct {
 } Arcs;
 
 // From the start of the body's own course, so that it owes nothing to when it is asked for.
-static Trajectory trajectory_of(const Bodies *bodies, Rank rank, uint32_t part) {
+INLINE void find_trajectory(const Bodies *bodies, Rank rank, uint32_t part,
+                            Trajectory *trajectory) {
     double start = course_start(bodies, rank);
-    Trajectory trajectory = {.shape = true_shape(bodies, rank),
-                             .start = start,
-                             .pivot = position_at(bodies, rank, start),
-                             .velocity = path_velocity_at(bodies, rank, start),
-                             .acceleration = bend_of(bodies, rank),
-                             .arm = arm_of(bodies, rank),
-                             .tumble = mover_of(bodies, rank)->swings
-                                           ? tumble_at(bodies, rank, start)
-                                           : tumble_steady(quat_identity(), vec_zero())};
-    if (shape_has_parts(trajectory.shape)) {
-        const Part *piece = shape_part(trajectory.shape, part & PART_MASK);
-        trajectory.shape = &piece->shape;
-        trajectory.arm = vec_add(trajectory.arm, piece->center);
+    trajectory->shape = true_shape(bodies, rank);
+    trajectory->start = start;
+    trajectory->pivot = position_at(bodies, rank, start);
+    trajectory->velocity = path_velocity_at(bodies, rank, start);
+    trajectory->acceleration = bend_of(bodies, rank);
+    trajectory->arm = arm_of(bodies, rank);
+    if (!mover_of(bodies, rank)->swings)
+        trajectory->tumble = tumble_steady(quat_identity(), vec_zero());
+    else if (start == tumble_start(bodies, rank))
+        trajectory->tumble = bodies->rotors[rank].tumble;
+    else
+        trajectory->tumble = tumble_at(bodies, rank, start);
+    if (shape_has_parts(trajectory->shape)) {
+        const Part *piece = shape_part(trajectory->shape, part & PART_MASK);
+        trajectory->shape = &piece->shape;
+        trajectory->arm = vec_add(trajectory->arm, piece->center);
     }
-    return trajectory;
 }
 
-static double speed_of_path(const Env *env, const Trajectory *trajectory) {
+INLINE double speed_of_path(const Env *env, const Trajectory *trajectory) {
     return vec_largest(trajectory->velocity) + vec_largest(trajectory->acceleration) * env->dt;
 }
 
 // What a pose's slack would be, at the most, anywhere in the frame.
-static double slack_along(const Env *env, const Trajectory *trajectory) {
+INLINE double slack_along(const Env *env, const Trajectory *trajectory) {
     return SLACK *
            greater(greater(vec_largest(trajectory->pivot),
                            2 * vec_largest(trajectory->shape->half) + vec_largest(trajectory->arm)),
@@ -46,8 +49,8 @@ static double slack_along(const Env *env, const Trajectory *trajectory) {
 static void set_out(Arcs *arcs, const Bodies *bodies, const Image *image, double from) {
     const Env *env = bodies->env;
     const ShapePair *pair = &image->pair;
-    arcs->a = trajectory_of(bodies, pair->a, pair->part_a);
-    arcs->b = trajectory_of(bodies, pair->b, pair->part_b);
+    find_trajectory(bodies, pair->a, pair->part_a, &arcs->a);
+    find_trajectory(bodies, pair->b, pair->part_b, &arcs->b);
     double slack = greater(mover_of(bodies, pair->a)->wall ? 0 : slack_along(env, &arcs->a),
                            mover_of(bodies, pair->b)->wall ? 0 : slack_along(env, &arcs->b));
     if (env->torus.wraps) {
@@ -93,6 +96,17 @@ static Arrival pass_through(Arcs *arcs, const Arrival *entry) {
     return exit;
 }
 
+static double barrier_level(const Bodies *bodies, const ShapePair *pair, const Contact *contact) {
+    return (contact ? contact->floor : 0) - barrier_of(contact) * pair_width(bodies, pair);
+}
+
+bool arcs_stay_above_barrier(const Bodies *bodies, const Contact *contact) {
+    Arcs arcs;
+    set_out(&arcs, bodies, &(Image){contact->pair, vec_zero()}, bodies->env->now);
+    arcs.lookout.level = barrier_level(bodies, &contact->pair, contact);
+    return trajectories_miss_along(&arcs.a, &arcs.b, &arcs.lookout, contact->normal);
+}
+
 Arrival next_arc_hit(const Bodies *bodies, const Image *image, const Contact *contact, double from,
                      double *slack) {
     const ShapePair *pair = &image->pair;
@@ -101,8 +115,7 @@ Arrival next_arc_hit(const Bodies *bodies, const Image *image, const Contact *co
     set_out(&arcs, bodies, image, from);
     *slack = arcs.lookout.slack;
     if (pair_is_in_pile(bodies, pair) && (contact || !pair_is_one_way(bodies, pair)))
-        arcs.lookout.level =
-            (contact ? contact->floor : 0) - barrier_of(contact) * pair_width(bodies, pair);
+        arcs.lookout.level = barrier_level(bodies, pair, contact);
     Arrival hit = meet(bodies, pair, &arcs);
     if (hit.kind == ARRIVAL_FOUND && passes_one_way(bodies, pair, contact, &hit))
         hit = pass_through(&arcs, &hit);

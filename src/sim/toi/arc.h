@@ -14,7 +14,11 @@ static inline bool pair_arcs(const Bodies *bodies, const ShapePair *pair) {
 Arrival next_arc_hit(const Bodies *bodies, const Image *image, const Contact *contact, double from,
                      double *slack);
 
-// Likewise when it next enters a sensor, or leaves it.
+// True only if that would find none. It is for a pile's pair, with no wall, in a room that does not
+// wrap.
+bool arcs_stay_above_barrier(const Bodies *bodies, const Contact *contact);
+
+// When the pair next enters a sensor, or leaves it.
 Arrival next_arc_crossing(const Bodies *bodies, const Image *image, double from, bool inside);
 
 #endif

@@ -4,10 +4,6 @@
 
 enum { PREFETCH_DISTANCE = 8 };
 
-static uint32_t stamps_of(const Bodies *bodies, BodyPair pair) {
-    return mover_of(bodies, pair.a)->stamp + mover_of(bodies, pair.b)->stamp;
-}
-
 // In a coast, a pair that is near stays in the calendar although it parts.
 INLINE bool may_meet_now(const Calendar *calendar, BodyPair pair) {
     const Bodies *bodies = calendar->predictor.bodies;
@@ -34,8 +30,8 @@ INLINE void see_to(Calendar *calendar, BodyPair pair, double wait) {
     int64_t page = frames_left(calendar) + 1 - frames;
     if (page >= !calendar->predictor.contacts->broad->allows_for_kicks &&
         !(a->proxy.needs_leg | b->proxy.needs_leg))
-        allocated(env,
-                  ARRAY_PUSH(&calendar->pages[page], (Reminder){pair, stamps_of(bodies, pair)}));
+        allocated(env, ARRAY_PUSH(&calendar->pages[page],
+                                  (Reminder){pair, stamps_of(bodies, pair.a, pair.b)}));
 }
 
 INLINE void prefetch_pair(const Bodies *bodies, const Vec *positions, BodyPair pair) {
@@ -47,10 +43,7 @@ INLINE void prefetch_pair(const Bodies *bodies, const Vec *positions, BodyPair p
 
 INLINE void prefetch_rotor(const Bodies *bodies, Rank rank) {
     const Rotor *rotor = &bodies->rotors[rank];
-    __builtin_prefetch(&rotor->tumble.turn);
-    __builtin_prefetch(&rotor->tumble.moments);
-    __builtin_prefetch(&rotor->since);
-    __builtin_prefetch(&rotor->arm);
+    prefetch_turning(rotor);
     __builtin_prefetch(&rotor->shape);
     __builtin_prefetch(&body_of(bodies->env, rank)->traits);
 }
@@ -120,9 +113,12 @@ static void sift(void *context, Chunk chunk) {
              *end = IN_SPACE(predictor->env->dimensions, weigh, sieve->calendar,
                              sieve->pairs + chunk.first, chunk.end - chunk.first, kept);
     if (predictor->bodies->has_piles) {
-        for (const Prospect *prospect = kept; prospect < end; prospect++)
+        for (const Prospect *prospect = kept; prospect < end; prospect++) {
+            if (end - prospect > CONTACTS_AHEAD)
+                prefetch_contact_of(predictor->contacts, prospect[CONTACTS_AHEAD].pair);
             if (!stays_above_barrier(predictor->contacts, prospect->pair))
                 *kept++ = *prospect;
+        }
         end = kept;
     }
     chunk.end = (size_t)(end - all);
@@ -152,7 +148,7 @@ const BodyPairs *calendar_recall(Calendar *calendar, int later) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         current->items[kept] = reminders[i].pair;
-        kept += reminders[i].stamps == stamps_of(bodies, reminders[i].pair);
+        kept += reminders[i].stamps == stamps_of(bodies, reminders[i].pair.a, reminders[i].pair.b);
     }
     current->count = kept;
     return current;

@@ -332,10 +332,16 @@ bool stays_above_barrier(const Contacts *contacts, BodyPair whole) {
     if (are_twins(bodies, whole.a, whole.b))
         return true;
     ShapePair pair = whole_pair(whole);
-    const Contact *contact = mover_of(bodies, pair.a)->plain && mover_of(bodies, pair.b)->plain
-                                 ? contact_find(contacts, &pair)
-                                 : NULL;
+    const Mover *a = mover_of(bodies, pair.a), *b = mover_of(bodies, pair.b);
+    bool swings = pair_swings(bodies, &pair),
+         is_simple = swings ? !a->wall && !b->wall && !has_parts(bodies, pair.a, pair.b) &&
+                                  !bodies->env->torus.wraps && !bodies->env->options.no_shortcuts
+                            : a->plain && b->plain;
+    const Contact *contact =
+        is_simple && pair_is_in_pile(bodies, &pair) ? contact_find(contacts, &pair) : NULL;
+    if (!contact || is_sensing(contact))
+        return false;
     double slack;
-    return contact && pair_is_in_pile(bodies, &pair) &&
-           barrier_time(bodies, contact, &slack) == INFINITY;
+    return swings ? arcs_stay_above_barrier(bodies, contact)
+                  : barrier_time(bodies, contact, &slack) == INFINITY;
 }
