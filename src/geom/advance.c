@@ -4,19 +4,11 @@
 // if the direction turns as the true normal does.
 #include "geom/advance.h"
 
-#include "base/inline.h"
+#include "geom/cubic.h"
 #include "geom/front.h"
-
-// In radians: the bounds hold for so much turning, and no step is longer.
-#define WINDOW 2.0
 
 // Edges that cross at a smaller sine give no plane to follow.
 #define PARALLEL 0x1p-30
-
-// value + rate t + bend t^2 / 2 - jerk t^3 / 6
-typedef struct {
-    double value, rate, bend, jerk;
-} Cubic;
 
 // What carries the direction round.
 typedef struct {
@@ -30,41 +22,6 @@ typedef struct {
     Vec normal, rate, bend;
     double window, clearance;
 } Direction;
-
-static Vec relative_acceleration(const Flyer *a, const Flyer *b) {
-    return vec_sub(b->trajectory->acceleration, a->trajectory->acceleration);
-}
-
-static double window_for(double speed) {
-    return speed > WINDOW / FOREVER ? WINDOW / speed : FOREVER;
-}
-
-// Up to a time, the cubic is above a parabola.
-INLINE double fall_within(const Cubic *cubic, double time) {
-    return time_to_fall(cubic->value, cubic->rate, cubic->bend - cubic->jerk * time / 3);
-}
-
-static double narrow_fall(const Cubic *cubic, double limit) {
-    double safe = fall_within(cubic, limit);
-    for (int round = 0; round < 4 && safe < 0.9 * limit && cubic->jerk > 0; round++) {
-        double trial = lesser(fall_within(cubic, safe), sqrt(safe * limit));
-        double fall = fall_within(cubic, trial);
-        safe = greater(safe, lesser(fall, trial));
-        limit = fall < trial ? trial : limit;
-        if (fall >= 0.9 * trial && fall <= 1.1 * trial)
-            break;
-    }
-    return lesser(safe, limit);
-}
-
-// A time, up to `limit`, before which the cubic stays above zero.
-INLINE double first_fall(Cubic cubic, double limit) {
-    cubic.value = greater(cubic.value, 0);
-    double bend = lesser(cubic.bend - cubic.jerk * limit / 3, 0);
-    if (cubic.value + limit * (cubic.rate + limit * bend / 2) > 0)
-        return limit;
-    return narrow_fall(&cubic, limit);
-}
 
 INLINE Cubic cubic_add(Cubic a, Cubic b) {
     return (Cubic){a.value + b.value, a.rate + b.rate, a.bend + b.bend, a.jerk + b.jerk};
@@ -245,6 +202,10 @@ static double step_along(const Flyer *a, const Flyer *b, const Carrier *carrier,
 
 static double step_fixed_in(const Flyer *flyer, const Flyer *a, const Flyer *b, Gap plane,
                             double least) {
+    if (b->posed.shape->dimensions == 2)
+        return flyer == a
+                   ? planar_step(a, b, plane, least)
+                   : planar_step(b, a, (Gap){plane.distance, vec_negate(plane.normal)}, least);
     Carrier carrier = {flyer->tumble.spin, flyer->spin_rate, flyer->limits, flyer};
     return step_along(a, b, &carrier, plane, least);
 }

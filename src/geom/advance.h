@@ -34,6 +34,10 @@ static inline Vec flyer_velocity_at(const Flyer *flyer, Vec point) {
     return vec_add(flyer->velocity, vec_cross(flyer->tumble.spin, vec_sub(point, flyer->pivot)));
 }
 
+static inline Vec relative_acceleration(const Flyer *a, const Flyer *b) {
+    return vec_sub(b->trajectory->acceleration, a->trajectory->acceleration);
+}
+
 // When clearance + rate t + bend t^2 / 2 first falls to zero, from zero or more; or FOREVER.
 static inline double time_to_fall(double clearance, double rate, double bend) {
     double square = rate * rate - 2 * bend * clearance;
@@ -46,6 +50,9 @@ static inline double time_to_fall(double clearance, double rate, double bend) {
 // A time for which the shapes stay at least `least` apart, as a plane between them shows. It is
 // enough for the purpose if it is more than `enough`.
 double safe_step(const Flyer *a, const Flyer *b, Separation plane, double least, double enough);
+
+// For that, in 2D: along a direction that turns with the host, and points toward the guest.
+double planar_step(const Flyer *host, const Flyer *guest, Gap plane, double least);
 
 // A time in which the gap cannot change by more than `change`.
 double steady_step(const Flyer *a, const Flyer *b, double change);

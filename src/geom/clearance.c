@@ -14,14 +14,6 @@ typedef struct {
     double first, last;
 } Ends;
 
-INLINE Vec unturn(Quat turn, Vec direction, int dimensions) {
-    if (dimensions == 3)
-        return quat_unrotate(turn, direction);
-    double cosine = 1 - 2 * turn.z * turn.z, sine = 2 * turn.w * turn.z;
-    return vec(cosine * direction.x + sine * direction.y, cosine * direction.y - sine * direction.x,
-               0);
-}
-
 INLINE double dot(Vec a, Vec b, int dimensions) {
     return dimensions == 3 ? vec_dot(a, b) : a.x * b.x + a.y * b.y;
 }
@@ -47,7 +39,8 @@ INLINE Ends reach_along(const Trajectory *path, Vec origin, Vec normal, const Lo
     const Shape *shape = path->shape;
     const Tumble *tumble = &path->tumble;
     Ends time = {lookout->from - path->start, lookout->horizon - path->start};
-    Vec own = unturn(tumble->turn, normal, dimensions);
+    Vec own = dimensions == 3 ? quat_unrotate(tumble->turn, normal)
+                              : unturned_about_z(tumble->turn, normal);
     Vec rate = dimensions == 3 ? quat_unrotate(tumble->turn, vec_cross(normal, tumble->spin))
                                : vec(own.y * tumble->spin.z, -own.x * tumble->spin.z, 0);
     Vec first = vec_add_scaled(own, rate, time.first), last = vec_add_scaled(own, rate, time.last);

@@ -72,6 +72,12 @@ static inline Vec quat_unrotate(Quat q, Vec point) {
     return quat_rotate(quat_inverse(q), point);
 }
 
+// The same in 2D.
+static inline Vec unturned_about_z(Quat q, Vec point) {
+    double cosine = 1 - 2 * q.z * q.z, sine = 2 * q.w * q.z;
+    return vec(cosine * point.x + sine * point.y, cosine * point.y - sine * point.x, 0);
+}
+
 static inline Mat3 mat3_diagonal(Vec d) {
     return (Mat3){{vec(d.x, 0, 0), vec(0, d.y, 0), vec(0, 0, d.z)}};
 }
