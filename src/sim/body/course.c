@@ -50,17 +50,16 @@ void set_path(Bodies *bodies, Rank rank, uint32_t number, Vec path, Vec velocity
         bodies->net[rank] = vec_zero();
 }
 
-INLINE bool advance_as(const Bodies *shared, double dt, int dimensions) {
+INLINE bool advance_as(const Bodies *shared, double dt, Chunk chunk, int dimensions) {
     typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
     // A copy, which the stores below cannot be taken to change.
     const Bodies bodies = *shared;
     const Vec *current = bodies.positions.current;
     Vec *next = bodies.positions.next;
-    size_t count = bodies.awake.count,
-           prefetch_end = count > CACHED_BODIES ? count - PREFETCH_DISTANCE : 0;
+    size_t prefetch_end = bodies.awake.count > CACHED_BODIES ? chunk.end - PREFETCH_DISTANCE : 0;
     bool any = false;
 #pragma GCC unroll 2
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = chunk.first; i < chunk.end; i++) {
         size_t rank = bodies.awake.items[i];
         const Mover *mover = &bodies.movers[rank];
         if (i < prefetch_end)
@@ -73,8 +72,24 @@ INLINE bool advance_as(const Bodies *shared, double dt, int dimensions) {
     return any;
 }
 
+typedef struct {
+    const Bodies *bodies;
+    bool any_needs_leg[MOST_CHUNKS];
+} Advance;
+
+static void advance_chunk(void *context, Chunk chunk) {
+    Advance *advance = context;
+    const Env *env = advance->bodies->env;
+    advance->any_needs_leg[chunk.number] =
+        IN_SPACE(env->dimensions, advance_as, advance->bodies, env->dt, chunk);
+}
+
+// Another thread would take the tables out of this one's cache.
 bool advance_bodies(Bodies *bodies) {
-    return IN_SPACE(bodies->env->dimensions, advance_as, bodies, bodies->env->dt);
+    Advance advance = {.bodies = bodies};
+    Pool *pool = bodies->awake.count > CACHED_BODIES ? bodies->env->pool : NULL;
+    size_t chunks = parallel_for(pool, bodies->awake.count, advance_chunk, &advance);
+    return memchr(advance.any_needs_leg, true, chunks) != NULL;
 }
 
 void resweep(Bodies *bodies, Rank rank) {

@@ -70,24 +70,24 @@ static bool is_upright(const Bodies *bodies, Rank rank, Vec normal) {
     return fabs(vec_dot(acceleration, normal)) > LEAST_LOAD * vec_largest(acceleration);
 }
 
-static Manifold describe(const Search *search, const ShapePair *pair, const Pose *pose,
-                         const Contact *contact, Gap gap, double highest_floor) {
+// In place, as a copy would wait for the small stores just before it.
+static void describe(const Search *search, const ShapePair *pair, const Pose *pose,
+                     const Contact *contact, Gap gap, double highest_floor, Manifold *manifold) {
     const Bodies *bodies = search->bodies;
     double slack = pose_slack(pose), skin = pose_skin(pose, gap.normal);
     double floor = lesser(contact ? contact->floor : floor_for(gap.distance, slack), highest_floor);
-    Manifold manifold = {.pair = *pair,
-                         .contact = NONE,
-                         .normal = gap.normal,
-                         .gap = gap.distance - floor - skin,
-                         .floor = floor,
-                         .slack = slack,
-                         .lasting = is_leaning(contact) || is_clumped(contact)};
-    aim(search, &manifold, contact, skin);
+    *manifold = (Manifold){.pair = *pair,
+                           .contact = NONE,
+                           .normal = gap.normal,
+                           .gap = gap.distance - floor - skin,
+                           .floor = floor,
+                           .slack = slack,
+                           .lasting = is_leaning(contact) || is_clumped(contact)};
+    aim(search, manifold, contact, skin);
     // Bodies side by side on a table join an island only if one comes to push the other.
-    manifold.active = !manifold.struck && (manifold.lasting || !both_dynamic(bodies, pair) ||
-                                           is_upright(bodies, pair->a, gap.normal) ||
-                                           is_upright(bodies, pair->b, gap.normal));
-    return manifold;
+    manifold->active = !manifold->struck && (manifold->lasting || !both_dynamic(bodies, pair) ||
+                                             is_upright(bodies, pair->a, gap.normal) ||
+                                             is_upright(bodies, pair->b, gap.normal));
 }
 
 // A pile must be awake before it is struck, and so must what an awake pile may push.
@@ -142,9 +142,17 @@ static void inspect_parts(void *context, const ShapePair *pair) {
         contact = &heir;
         touches = true;
     }
+    ManifoldList *touching = &search->finds.touching;
+    if (!ARRAY_RESERVE(touching, touching->count + 1)) {
+        search->failed = true;
+        return;
+    }
+    Manifold *manifold = &touching->items[touching->count];
+    if (touches)
+        describe(search, pair, &pose, contact, gap, 0, manifold);
     Rank sleeper = sleeper_in(bodies, pair), other = pair_other(pair, sleeper);
     if (sleeper != NONE) {
-        bool leans = touches && describe(search, pair, &pose, contact, gap, 0).active,
+        bool leans = touches && manifold->active,
              disturbs = leans || disturbs_pile(bodies, pair, gap),
              anchors = mover_of(bodies, sleeper)->in_pile &&
                        (leans || mover_of(bodies, other)->in_pile) &&
@@ -155,9 +163,8 @@ static void inspect_parts(void *context, const ShapePair *pair) {
             return;
     }
     if (touches) {
-        Manifold manifold = describe(search, pair, &pose, contact, gap, 0);
-        manifold.contact = index;
-        search->failed |= !ARRAY_PUSH(&search->finds.touching, manifold);
+        manifold->contact = index;
+        touching->count++;
     } else {
         search->any_apart = true;
     }
@@ -246,8 +253,8 @@ static void turn(const Manifolds *manifolds, Manifold *manifold, const Encounter
     } else {
         Search search = {.bodies = contacts->bodies, .contacts = contacts, .kick = manifolds->kick};
         uint32_t index = manifold->contact;
-        *manifold = describe(&search, &mended->pair, &mended->pose, contact_at(contacts, index),
-                             gap, floor);
+        describe(&search, &mended->pair, &mended->pose, contact_at(contacts, index), gap, floor,
+                 manifold);
         manifold->contact = index;
     }
     manifold->mended = true;

@@ -45,18 +45,29 @@ static void stir_linked(Piles *piles) {
     }
 }
 
+typedef struct {
+    Piles *piles;
+    Vec mean_gain;
+} Judging;
+
+static void judge_chunk(void *context, Chunk chunk) {
+    const Judging *judging = context;
+    Piles *piles = judging->piles;
+    for (size_t i = chunk.first; i < chunk.end; i++) {
+        const SoftMotion *motion = &piles->solver.bodies.items[i];
+        bool settled = settles_softly(piles->life, piles->ranks.items[i], motion->travel,
+                                      motion->end_velocity);
+        piles->reposes.items[i] = !is_driven(piles, i, judging->mean_gain) && settled
+                                      ? (Repose){0, true}
+                                      : (Repose){MOVING, false};
+    }
+}
+
 // Returns how many bodies are ready to sleep.
 static size_t judge_bodies(Piles *piles) {
     Repose *reposes = piles->reposes.items;
     size_t count = piles->ranks.count, ready = 0;
-    Vec mean = mean_gain(piles);
-    for (size_t i = 0; i < count; i++) {
-        const SoftMotion *motion = &piles->solver.bodies.items[i];
-        Rank rank = piles->ranks.items[i];
-        bool settled = settles_softly(piles->life, rank, motion->travel, motion->end_velocity);
-        reposes[i] =
-            !is_driven(piles, i, mean) && settled ? (Repose){0, true} : (Repose){MOVING, false};
-    }
+    parallel_for(piles->solver.pool, count, judge_chunk, &(Judging){piles, mean_gain(piles)});
     for (size_t i = 0; i < piles->anchored.count; i++) {
         const SoftRow *row = &piles->solver.rows.items[piles->anchored.items[i]];
         if (!vec_is_zero(piles->solver.bodies.items[count + i].velocity) ||
