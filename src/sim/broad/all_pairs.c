@@ -231,7 +231,7 @@ const BodyPairs *broad_sweep_all(Broad *broad) {
 static void support_one_by_one(Broad *broad, BodyPairs *pairs) {
     const Bodies *bodies = broad->bodies;
     pairs->count = 0;
-    broad_empty_grid(broad);
+    allot_all_to_trees(broad);
     for (size_t i = 0; i < bodies->awake.count; i++) {
         const Proxy *proxy = &mover_of(bodies, bodies->awake.items[i])->proxy;
         Aabb box = box_of_leg(broad, mover_of(bodies, bodies->awake.items[i]),

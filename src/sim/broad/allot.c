@@ -27,7 +27,7 @@ INLINE void fill_as(Filling *filling, Chunk chunk, bool for_support, bool is_pla
     Filer filer;
     const Broad *broad = filer_copy(&filer, filling->broad, is_plain);
     const Grid *grid = &broad->grid;
-    const uint32_t *seats = filling->broad->seating.seats.items;
+    const uint32_t *seats = filling->broad->allotment.seating.seats.items;
     size_t members = 0, stayers = 0;
     Floats overhang = floats_all(0);
     for (size_t i = chunk.first; i < chunk.end; i++) {
@@ -69,7 +69,8 @@ static void fill_chunk(void *context, Chunk chunk) {
 // Returns how many of its members it had before.
 static size_t fill_grid(Broad *broad, bool for_support) {
     Grid *grid = &broad->grid;
-    if (!allocated(broad->env, grid_sort(grid, &broad->seating, broad->bodies, broad->horizon)))
+    if (!allocated(broad->env,
+                   grid_sort(grid, &broad->allotment.seating, broad->bodies, broad->horizon)))
         return 0;
     broad->span = broad->horizon;
     Filling filling = {.broad = broad, .for_support = for_support};
@@ -109,16 +110,16 @@ static void rehouse(Broad *broad, Indices *ranks) {
 // Afterwards `former` has the names, and the grid has none.
 static void take_names(Broad *broad) {
     Indices names = broad->grid.names;
-    broad->grid.names = broad->former;
-    broad->former = names;
+    broad->grid.names = broad->allotment.former;
+    broad->allotment.former = names;
     broad->grid.count = broad->grid.names.count = 0;
 }
 
-void broad_empty_grid(Broad *broad) {
+void allot_all_to_trees(Broad *broad) {
     if (broad->grid.count == 0)
         return;
     take_names(broad);
-    rehouse(broad, &broad->former);
+    rehouse(broad, &broad->allotment.former);
 }
 
 static void take_from_tree(Broad *broad) {
@@ -140,7 +141,7 @@ static void take_from_tree(Broad *broad) {
 // Filters are for bodies that share a place, which only a tree can tell apart.
 static bool may_pay(const Broad *broad, size_t members, size_t all) {
     return members >= LEAST_FOR_GRID && members + members / MEMBERS_AN_OTHER >= all &&
-           !broad->filters && broad->support_searches <= MOST_FOR_SUPPORT;
+           !broad->filters && broad->allotment.support_searches <= MOST_FOR_SUPPORT;
 }
 
 // The ball around any other shape lets through as many pairs as its box, at more cost. A few bodies
@@ -155,9 +156,9 @@ static bool are_mostly_round(const Bodies *bodies) {
 static bool is_worth_a_try(Broad *broad, size_t all) {
     if (broad->env->options.broad_phase != BROAD_AUTO)
         return broad->env->options.broad_phase == BROAD_GRID;
-    broad->sweeps_to_wait -= broad->sweeps_to_wait > 0;
-    return broad->sweeps_to_wait == 0 && may_pay(broad, broad->bodies->awake.count, all) &&
-           are_mostly_round(broad->bodies);
+    broad->allotment.sweeps_to_wait -= broad->allotment.sweeps_to_wait > 0;
+    return broad->allotment.sweeps_to_wait == 0 &&
+           may_pay(broad, broad->bodies->awake.count, all) && are_mostly_round(broad->bodies);
 }
 
 void allot_solids(Broad *broad, bool for_support) {
@@ -165,22 +166,23 @@ void allot_solids(Broad *broad, bool for_support) {
     size_t before = grid->count, all = before;
     for (TreeKind kind = 0; kind < TREE_COUNT; kind++)
         all += broad->trees[kind].count;
-    broad->support_searches =
-        for_support || broad->bodies->has_piles ? broad->support_searches + 1 : 0;
+    broad->allotment.support_searches =
+        for_support || broad->bodies->has_piles ? broad->allotment.support_searches + 1 : 0;
     if (!is_worth_a_try(broad, all)) {
-        broad->sweeps_to_wait = before > 0 ? SWEEPS_BETWEEN_TRIES : broad->sweeps_to_wait;
-        broad_empty_grid(broad);
+        if (before > 0)
+            broad->allotment.sweeps_to_wait = SWEEPS_BETWEEN_TRIES;
+        allot_all_to_trees(broad);
         return;
     }
     take_names(broad);
     size_t stayers = fill_grid(broad, for_support);
     if (broad->env->options.broad_phase == BROAD_AUTO &&
-        !(may_pay(broad, grid->count, all) && broad->seating.crowding <= MOST_CROWDING)) {
-        broad->sweeps_to_wait = SWEEPS_BETWEEN_TRIES;
+        !(may_pay(broad, grid->count, all) && broad->allotment.seating.crowding <= MOST_CROWDING)) {
+        broad->allotment.sweeps_to_wait = SWEEPS_BETWEEN_TRIES;
         grid->count = grid->names.count = stayers = 0;
     }
     if (grid->count > stayers)
         take_from_tree(broad);
     if (before > stayers)
-        rehouse(broad, &broad->former);
+        rehouse(broad, &broad->allotment.former);
 }

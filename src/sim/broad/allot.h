@@ -8,6 +8,9 @@
 // used. The rest are left in the trees, to be filed.
 void allot_solids(Broad *broad, bool for_support);
 
+// The grid lasts for one span. This is for a span that will not begin with a search of all paths.
+void allot_all_to_trees(Broad *broad);
+
 // The ball of a leg that has just begun. It follows the body only on a leg that runs to the
 // horizon, and not where there are piles, whose barriers may be reached by bodies that do not
 // touch. Any other stands around the leg's whole box, if that is near the room.

@@ -139,8 +139,8 @@ void broad_destroy(Broad *broad) {
         pair_search_free(&broad->searches[chunk]);
     front_free(&broad->leaves);
     grid_free(&broad->grid);
-    ARRAY_FREE(&broad->seating.seats);
-    ARRAY_FREE(&broad->former);
+    ARRAY_FREE(&broad->allotment.seating.seats);
+    ARRAY_FREE(&broad->allotment.former);
     free(broad->legs);
     free(broad->filters);
     free(broad->layer_sets);

@@ -21,18 +21,23 @@ typedef struct {
     double time;
 } LegEnd;
 
+// See allot.h.
+typedef struct {
+    Seating seating;
+    Indices former;            // the names that the grid had before
+    uint64_t support_searches; // that many of the latest were for lasting contact
+    int sweeps_to_wait;        // before a grid that did not pay is tried again
+} Allotment;
+
 typedef struct {
     Env *env;
     Bodies *bodies;
     double horizon; // the end of this frame or of a later one
     Tree trees[TREE_COUNT];
     Grid grid;
-    Seating seating;
-    Indices former;               // the names that the grid had before
-    double span;                  // the time from the grid's 0 to its 1, which is the horizon
+    double span; // the time from the grid's 0 to its 1, which is the horizon
+    Allotment allotment;
     uint64_t sweeps, grid_sweeps; // of all paths at once
-    uint64_t support_searches;    // that many of the latest were for lasting contact
-    int sweeps_to_wait;           // before a grid that did not pay is tried again
     Filter *filters;              // by rank; or null
     LayerSet *layer_sets;
     // Visits to nodes, since the trees were last sorted: the fewest in a search of all paths, and
@@ -89,9 +94,6 @@ static inline void broad_set_needs_leg(Broad *broad, Rank rank, bool needs_leg) 
 // The pairs that a body makes with those whose boxes are now within a margin of its own, in
 // order. The list lasts until the next search.
 const BodyPairs *broad_near(Broad *broad, Rank rank, double margin);
-
-// The grid lasts for one span. This is for a span that will not begin with a search of all paths.
-void broad_empty_grid(Broad *broad);
 
 // Fetches what a body's next sweep will read first.
 INLINE void broad_prefetch(const Broad *broad, const Proxy *proxy, int dimensions) {

@@ -17,11 +17,11 @@ static size_t crowd_for(const Broad *broad, Rank rank) {
     return CROWDED_LEG + broad->legs[rank] / 4;
 }
 
-// Hides a body's old path from the searches.
+// Hides a body's old path from the searches. It lacks an entry only once memory has run out.
 INLINE void unfile(Broad *broad, const Proxy *proxy, int dimensions) {
     if (proxy->tree == IN_GRID)
         grid_blank(&broad->grid, proxy->entry, dimensions);
-    else
+    else if (proxy->entry != NONE)
         tree_blank(&broad->trees[proxy->tree], proxy->entry, dimensions);
 }
 
@@ -31,8 +31,7 @@ static void move_to_tree(Broad *broad, Rank rank) {
     float fuzz = proxy->fuzz;
     broad_place(broad, &(Indices){&rank, 1, 1});
     proxy->fuzz = fuzz;
-    if (!broad->env->failed)
-        unfile(broad, proxy, broad->env->dimensions);
+    unfile(broad, proxy, broad->env->dimensions);
 }
 
 // Returns the leg's box. It sets the ball of a member of the grid, unless that has outgrown it.

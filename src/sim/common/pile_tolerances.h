@@ -2,6 +2,22 @@
 #ifndef SIM_COMMON_PILE_TOLERANCES_H
 #define SIM_COMMON_PILE_TOLERANCES_H
 
+// Of the narrower body's width: overlaps in a pile. The solver aims at the first and tries again
+// above the second; the third is a hard stop, inside the 2% that is promised.
+#define PILE_AIM 0.009
+#define PILE_RETRY 0.017
+#define PILE_BARRIER 0.019
+
+// Of the narrower body's width: a pair in a pile is released only this far apart, to stop chatter.
+#define PILE_RELEASE 0.01
+
+// Of a body's width, and of its travel in a frame: how far a pile may push it off its course.
+#define PILE_MARGIN 0.03
+#define PILE_SCATTER 0.25
+
+// Of the speed that a body gains in falling half its own width: a slower pile is still.
+#define PILE_STILL 0.003
+
 // Of the overlaps of a large pile: the share that is left to one of up to EXACT_GROUP bodies. Past
 // that it grows with their number, so that more bodies never cost less.
 #define LEAST_LEEWAY 0.05

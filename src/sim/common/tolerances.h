@@ -45,25 +45,6 @@
 // In slacks. Elastic hits that come closer together than this may be a wedge.
 #define WEDGED 64.0
 
-// Of the narrower body's width: overlaps in a pile. The solver aims at the first and tries again
-// above the second; the third is a hard stop, inside the 2% that is promised.
-#define PILE_AIM 0.009
-#define PILE_RETRY 0.017
-#define PILE_BARRIER 0.019
-
-// Likewise: what the solver aims at where that is cheap.
-#define PILE_FINE_AIM 0.0005
-
-// Of the narrower body's width: a pair in a pile is released only this far apart, to stop chatter.
-#define PILE_RELEASE 0.01
-
-// Of a body's width, and of its travel in a frame: how far a pile may push it off its course.
-#define PILE_MARGIN 0.03
-#define PILE_SCATTER 0.25
-
-// Of the speed that a body gains in falling half its own width: a slower pile is still.
-#define PILE_STILL 0.003
-
 // The rest of these are for pairs that turn or curve, and are of the narrower body's width.
 // Points that are nearer than this bear each other.
 #define TOUCHING 2e-5

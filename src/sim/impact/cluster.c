@@ -1,7 +1,7 @@
 #include "sim/impact/cluster.h"
 
 #include "sim/contact/lasting.h"
-#include "sim/impact/strike.h"
+#include "sim/impact/gathering.h"
 #include "sim/impact/zone.h"
 
 // Beyond this many bodies, lasting contacts are welded instead.
@@ -20,41 +20,17 @@ void cluster_solve_alone(Impacts *impacts, Hit *hit) {
             change_course(impacts->bodies, ranks[side], velocities[side]);
 }
 
-typedef struct {
-    Impacts *impacts;
-    Walk walk;
-    size_t with_hits; // how many of its bodies have had their hits added
-    bool bounces;
-    bool took_rests; // which it should not have, if a hit that it reached through them bounces
-    double fastest;
-} Cluster;
-
-static void add_hit(Cluster *cluster, uint32_t index) {
-    Impacts *impacts = cluster->impacts;
-    Hit *hit = &impacts->hits.items[index];
-    if (hit->solved || strike_applies(impacts, hit))
-        return;
+static bool add_hit(Impacts *impacts, uint32_t index) {
+    const Hit *hit = &impacts->hits.items[index];
     Row *row = system_add(&impacts->system, &hit->pair, hit->normal);
-    if (!row || !allocated(impacts->env, ARRAY_PUSH(&impacts->members, index)))
-        return;
-    aim_row(row, &hit->incidence, hit->bounces);
-    const Contact *contact = contact_find(impacts->contacts, &hit->pair);
-    if (contact)
-        walk_claims(&cluster->walk, contact);
-    hit->solved = true;
-    cluster->bounces |= hit->bounces;
-    cluster->fastest = greater(cluster->fastest, hit->incidence.closing);
+    if (row)
+        aim_row(row, &hit->incidence, hit->bounces);
+    return row && allocated(impacts->env, ARRAY_PUSH(&impacts->members, index));
 }
 
 static void add_newcomers_hits(Cluster *cluster) {
-    const Impacts *impacts = cluster->impacts;
-    while (cluster->with_hits < impacts->system.ranks.count) {
-        Rank rank = impacts->system.ranks.items[cluster->with_hits++];
-        const History *history = history_if_any(impacts, rank);
-        for (uint32_t hit = history ? history->first_hit : NONE; hit != NONE;
-             hit = next_hit(&impacts->hits.items[hit], rank))
-            add_hit(cluster, hit);
-    }
+    while (cluster_has_newcomer(cluster))
+        cluster_take_newcomer(cluster, add_hit);
 }
 
 static void add_contact(Cluster *cluster, const Contact *contact, Rank other) {
@@ -94,9 +70,8 @@ static bool gather(Cluster *cluster, uint32_t hit_index) {
     const Indices *ranks = &impacts->system.ranks;
     Walk *walk = &cluster->walk;
     system_clear(&impacts->system);
-    impacts->members.count = cluster->with_hits = 0;
-    *walk = walk_begin(impacts->contacts, NONE, ranks, 0);
-    add_hit(cluster, hit_index);
+    cluster_begin(cluster, ranks);
+    cluster_take_hit(cluster, hit_index, add_hit);
     add_newcomers_hits(cluster);
     size_t most = ranks->count + LARGEST_CLUSTER;
     while (walk_on(walk, ranks->count <= most)) {

@@ -1,7 +1,7 @@
 #include "sim/impact/point_cluster.h"
 
+#include "sim/impact/gathering.h"
 #include "sim/impact/point_hits.h"
-#include "sim/impact/strike.h"
 #include "sim/impact/zone.h"
 
 // Beyond this many bodies, lasting contacts are left to later waves.
@@ -13,15 +13,6 @@ bool needs_poisson(const Impacts *impacts, const Hit *hit) {
     return pair_turns(bodies, pair) || is_stepping(bodies, pair->a) ||
            is_stepping(bodies, pair->b) || (hit->by_points && !hit->bounces);
 }
-
-typedef struct {
-    Impacts *impacts;
-    Walk walk;
-    size_t with_hits; // how many of its bodies have had their hits added
-    bool bounces;
-    bool took_rests; // which it should not have, if a hit that it reached through them bounces
-    double fastest;
-} Cluster;
 
 static void add_points(Impacts *impacts, const Footprint *print, double gap, uint32_t hit,
                        Material material) {
@@ -36,31 +27,18 @@ static void add_points(Impacts *impacts, const Footprint *print, double gap, uin
     }
 }
 
-static void add_hit(Cluster *cluster, uint32_t index) {
-    Impacts *impacts = cluster->impacts;
-    Hit *hit = &impacts->hits.items[index];
-    if (hit->solved || strike_applies(impacts, hit))
-        return;
+static bool add_hit(Impacts *impacts, uint32_t index) {
+    const Hit *hit = &impacts->hits.items[index];
     Footprint print;
     hit_footprint(impacts, hit, &print);
     add_points(impacts, &print, INFINITY, index, hit_material(hit));
-    const Contact *contact = contact_find(impacts->contacts, &hit->pair);
-    if (contact)
-        walk_claims(&cluster->walk, contact);
-    hit->solved = true;
-    cluster->bounces |= hit->bounces;
-    cluster->fastest = greater(cluster->fastest, hit->incidence.closing);
+    return !impacts->env->failed;
 }
 
 static void add_newcomers_hits(Cluster *cluster) {
-    const Impacts *impacts = cluster->impacts;
-    while (cluster->with_hits < impacts->levers.ranks.count) {
+    while (cluster_has_newcomer(cluster)) {
         linkage_follow(&cluster->impacts->linkage);
-        Rank rank = impacts->levers.ranks.items[cluster->with_hits++];
-        const History *history = history_if_any(impacts, rank);
-        for (uint32_t hit = history ? history->first_hit : NONE; hit != NONE;
-             hit = next_hit(&impacts->hits.items[hit], rank))
-            add_hit(cluster, hit);
+        cluster_take_newcomer(cluster, add_hit);
     }
 }
 
@@ -95,9 +73,8 @@ static void gather(Cluster *cluster, uint32_t hit_index) {
     const Indices *ranks = &impacts->levers.ranks;
     levers_clear(&impacts->levers);
     linkage_begin(&impacts->linkage, false);
-    impacts->members.count = cluster->with_hits = 0;
-    cluster->walk = walk_begin(impacts->contacts, NONE, ranks, 0);
-    add_hit(cluster, hit_index);
+    cluster_begin(cluster, ranks);
+    cluster_take_hit(cluster, hit_index, add_hit);
     add_newcomers_hits(cluster);
     for (size_t most = ranks->count + LARGEST_CLUSTER;
          walk_on(&cluster->walk, ranks->count <= most);) {

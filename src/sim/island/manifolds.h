@@ -46,9 +46,6 @@ typedef struct {
 // Sleepers that matter are woken, and kicked, on the way.
 void manifolds_find(Manifolds *manifolds, Kick kick);
 
-// For a touching pair that needs points, once they have told how fast its spins close it.
-void manifolds_judge(const Manifolds *manifolds, Manifold *manifold, double spun);
-
 // The most that a body's spin moves a point of its outline in a frame.
 static inline double swing_way(const Bodies *bodies, Rank rank) {
     return mover_of(bodies, rank)->swings

@@ -4,6 +4,7 @@
 #include "sim/contact/bounce.h"
 #include "sim/contact/footprint.h"
 #include "sim/contact/point_loads.h"
+#include "sim/island/inspection.h"
 
 static ManifoldPoint *points_of(const Piles *piles, const Manifold *manifold) {
     return piles->points.items +
@@ -49,7 +50,7 @@ static void find_chunk(void *context, Chunk chunk) {
         manifold->point_count = 1;
         double spun = pair_swings(bodies, &manifold->pair) ? find_points(piles, manifold) : 0;
         if (!manifold->near && pair_needs_points(bodies, &manifold->pair))
-            manifolds_judge(piles->manifolds, manifold, spun);
+            judge_manifold(piles->manifolds, manifold, spun);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "sim/toi/forecast.h"
 
 #include "sim/broad/all_pairs.h"
+#include "sim/broad/allot.h"
 #include "sim/toi/coast.h"
 
 // Of the frames that a course lasts on average. To look further is mostly in vain.
@@ -77,7 +78,7 @@ static const BodyPairs *propose(Forecast *forecast, bool begins_span, bool any_n
     if (all && broad_prefers_all(forecast->broad, forecast->bodies->awake.count))
         return sweep_all(forecast);
     if (all)
-        broad_empty_grid(forecast->broad);
+        allot_all_to_trees(forecast->broad);
     if (all || any_needs_leg)
         list_stale(forecast, all);
     if (inherited && broad_prefers_all(forecast->broad, stale->count))
