@@ -10,6 +10,11 @@ enum {
     SWEEPS_BETWEEN_TRIES = 32
 };
 
+// In a body's sizes: its way in a frame, and the side of a cell. In a thinner gas few boxes meet
+// anyway.
+#define MOST_WAY 0.3
+#define WIDEST_CELL 16.0
+
 typedef struct {
     const Broad *broad;
     bool for_support;
@@ -144,13 +149,25 @@ static bool may_pay(const Broad *broad, size_t members, size_t all) {
            !broad->filters && broad->allotment.support_searches <= MOST_FOR_SUPPORT;
 }
 
-// The ball around any other shape lets through as many pairs as its box, at more cost. A few bodies
-// tell enough.
-static bool are_mostly_round(const Bodies *bodies) {
+// The ball around any other shape lets through as many pairs as its box, at more cost. And a fast
+// body overhangs its cell, so that all search further. A few bodies tell enough.
+static bool are_round_and_slow(const Broad *broad) {
+    const Bodies *bodies = broad->bodies;
     int majority = 0;
-    for (size_t i = 0; i < bodies->awake.count; i += 1 + bodies->awake.count / 32)
-        majority += mover_of(bodies, bodies->awake.items[i])->shape->kind == SHAPE_BALL ? 1 : -3;
+    for (size_t i = 0; i < bodies->awake.count; i += 1 + bodies->awake.count / 32) {
+        const Mover *mover = mover_of(bodies, bodies->awake.items[i]);
+        majority += mover->shape->kind == SHAPE_BALL && speed_of(mover, 3) * broad->env->dt <=
+                                                            MOST_WAY * size_of(broad, mover, 3)
+                        ? 1
+                        : -3;
+    }
     return majority > 0;
+}
+
+static bool has_paid(const Broad *broad, size_t all) {
+    return may_pay(broad, broad->grid.count, all) &&
+           broad->allotment.seating.crowding <= MOST_CROWDING &&
+           broad->grid.cells.per_length * broad->typical_size * WIDEST_CELL >= 1;
 }
 
 static bool is_worth_a_try(Broad *broad, size_t all) {
@@ -158,7 +175,7 @@ static bool is_worth_a_try(Broad *broad, size_t all) {
         return broad->env->options.broad_phase == BROAD_GRID;
     broad->allotment.sweeps_to_wait -= broad->allotment.sweeps_to_wait > 0;
     return broad->allotment.sweeps_to_wait == 0 &&
-           may_pay(broad, broad->bodies->awake.count, all) && are_mostly_round(broad->bodies);
+           may_pay(broad, broad->bodies->awake.count, all) && are_round_and_slow(broad);
 }
 
 void allot_solids(Broad *broad, bool for_support) {
@@ -176,8 +193,7 @@ void allot_solids(Broad *broad, bool for_support) {
     }
     take_names(broad);
     size_t stayers = fill_grid(broad, for_support);
-    if (broad->env->options.broad_phase == BROAD_AUTO &&
-        !(may_pay(broad, grid->count, all) && broad->allotment.seating.crowding <= MOST_CROWDING)) {
+    if (broad->env->options.broad_phase == BROAD_AUTO && !has_paid(broad, all)) {
         broad->allotment.sweeps_to_wait = SWEEPS_BETWEEN_TRIES;
         grid->count = grid->names.count = stayers = 0;
     }

@@ -76,6 +76,10 @@ static const struct {
     bool is_gridded;
 } CHOICES[] = {
     {DISCS("[32, 16]"), "", true},
+    {DISCS("[32, 32]"), "'dt': 0.03,", true},
+    {DISCS("[32, 32]"), "'dt': 0.15,", false},
+    {GAS("[32, 32]", "'radius': 0.2"), "'dt': 0.001,", true},
+    {GAS("[32, 32]", "'radius': 0.05"), "'dt': 0.001,", false},
     {DISCS("[73, 7]"), "", false}, // 511 bodies
     {GAS("[32, 32]", "'size': [1, 1]"), "", false},
     {GAS("[32, 32]", "'size': [1, 1], 'spin': true"), "", true},
