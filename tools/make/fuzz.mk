@@ -14,6 +14,10 @@ FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz
 FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
 FUZZ_SEEDS_scenario := tests/cases
 
+# The solvers' comparisons tell the fuzzer nothing, and tracing them makes a hard solve time out.
+$(BUILD)/obj/src/sim/solver/%.o: TUNING += \
+	$(if $(findstring -fsanitize=fuzzer,$(CFLAGS)),-fno-sanitize-coverage=trace-cmp)
+
 .PHONY: fuzz $(FUZZ_NAMES:%=fuzz-%)
 fuzz: $(FUZZ_NAMES:%=fuzz-%)
 
