@@ -10,8 +10,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 TOOLS = Path(__file__).resolve().parents[2] / "tools"
+SCRIPT = TOOLS / "plot.py"
 sys.path.insert(0, str(TOOLS))
-import plot  # noqa: E402
+from plotter.figure import draw  # noqa: E402
+from plotter.log import Log  # noqa: E402
+from plotter.panels import PLOTS  # noqa: E402
+from plotter.reading import read_file  # noqa: E402
 
 ODD_ID = '=_$\\nope$,"球'
 # A mass of 2 meets the wall at time 1.25, at (5.5, 3.75).
@@ -24,7 +28,7 @@ SCENE = {
     ],
 }
 EVERYTHING = "--log", "contacts,states,totals"
-USUAL_PLOTS = [name for name, it in plot.PLOTS.items() if not it.of_turning]
+USUAL_PLOTS = [name for name, it in PLOTS.items() if not it.of_turning]
 
 
 def collsim(*options, scene=SCENE):
@@ -33,21 +37,21 @@ def collsim(*options, scene=SCENE):
 
 
 def run_plot(log, *options):
-    command = [TOOLS / "plot.py", *options]
+    command = [SCRIPT, *options]
     run = subprocess.run(command, input=log, capture_output=True)
     return run.returncode, run.stderr.decode()
 
 
 def read(*logs, globs=()):
-    log = plot.Log(globs)
+    log = Log(globs)
     for index, data in enumerate(logs):
         Path(f"log{index}").write_bytes(data)
-        plot.read_file(log, f"log{index}")
+        read_file(log, f"log{index}")
     return log
 
 
 def panels(log, plane="xy", names=USUAL_PLOTS, log_y=False):
-    figure = plot.draw(log, list(names), SimpleNamespace(plane=plane, y_down=False, log_y=log_y))
+    figure = draw(log, list(names), SimpleNamespace(plane=plane, y_down=False, log_y=log_y))
     return {axes.get_label(): axes for axes in figure.axes}
 
 

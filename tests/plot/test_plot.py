@@ -6,7 +6,9 @@ import os
 import subprocess
 from pathlib import Path
 
-from plotting import EVERYTHING, SCENE, InScratch, collsim, curves, panels, plot, read, run_plot
+from plotting import EVERYTHING, SCENE, SCRIPT, InScratch, collsim, curves, panels, read, run_plot
+from plotter.figure import choose_plots
+from plotter.report import Failure
 
 GRID = {"radius": 0.1, "collides_with": [], "repeat": {"count": [20, 5], "step": [1, 1]}}
 
@@ -62,7 +64,7 @@ class Plot(InScratch):
             tables = [collsim("--log", kind, "-f", "csv", scene=scene)
                       for kind in EVERYTHING[1].split(",")]
             for log in read(collsim(*EVERYTHING, scene=scene)), read(*tables):
-                axes = panels(log, names=plot.choose_plots(log, None))
+                axes = panels(log, names=choose_plots(log, None))
                 self.assertEqual(curves(axes["spin"])["a"], [[0, shown], [1, shown]])
                 for name, value in momentum.items():
                     self.assertAlmostEqual(curves(axes["angular_momentum"])[name][1][1], value)
@@ -85,7 +87,7 @@ class Plot(InScratch):
         os.symlink("/dev/stdout", "link.svg")
         with open("all", "wb", buffering=0) as stream:
             stream.write(b"before\n")
-            subprocess.run([plot.__file__, "--plots", "energy", "-o", "link.svg"],
+            subprocess.run([SCRIPT, "--plots", "energy", "-o", "link.svg"],
                            input=collsim(*EVERYTHING), stdout=stream, check=True)
         self.assertRegex(Path("all").read_bytes(), rb"\Abefore\n<\?xml")
 
@@ -110,7 +112,7 @@ class Plot(InScratch):
             "log0:1: this is not a log; if it is a scenario": json.dumps(SCENE).encode(),
         }
         for message, log in logs.items():
-            with self.subTest(message), self.assertRaisesRegex(plot.Failure, message):
+            with self.subTest(message), self.assertRaisesRegex(Failure, message):
                 read(log)
 
     def test_the_log_is_not_overwritten(self):
@@ -120,7 +122,7 @@ class Plot(InScratch):
 
     def test_logs_of_two_and_three_dimensions_do_not_mix(self):
         solid = {"frames": 1, "bodies": [{"radius": 1, "velocity": [1, 2, 3]}]}
-        with self.assertRaisesRegex(plot.Failure, "log1:2: this is 3D, and what came before 2D"):
+        with self.assertRaisesRegex(Failure, "log1:2: this is 3D, and what came before 2D"):
             read(collsim(), collsim("--log", "states", scene=solid))
 
     def speeds_panel(self, *bodies, log_y=False):

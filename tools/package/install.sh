@@ -29,12 +29,6 @@ Libs: -L\${libdir}$run_path -lcollsim -lm -pthread
 EOF
 }
 
-# It has to find its modules wherever DATADIR is.
-import_launcher() {
-    DATADIR=$DATADIR awk '/^DATADIR = / { $0 = "DATADIR = r\"\"\"" ENVIRON["DATADIR"] "\"\"\"" } 1' \
-        tools/import.py
-}
-
 # place MODE SOURCE TARGET
 place() {
     echo "$action $DESTDIR$3"
@@ -66,14 +60,25 @@ place_command() {
     place 644 "tools/package/$2.1" "$MANDIR/man1/$2.1"
 }
 
+# place_python_command PACKAGE NAME: the package, and a launcher that finds it wherever DATADIR is
+place_python_command() {
+    {
+        echo '#!/usr/bin/env python3'
+        DATADIR=$DATADIR awk '/^DATADIR = / { $0 = "DATADIR = r\"\"\"" ENVIRON["DATADIR"] "\"\"\"" } 1' \
+            tools/launcher.py
+        printf '\n\nlaunch("%s")\n' "$1"
+    } >"$launcher"
+    place_command "$launcher" "$2"
+    place_folder "tools/$1" "$DATADIR/collsim/$1"
+}
+
 pc=$(mktemp) launcher=$(mktemp)
 trap 'rm -f "$pc" "$launcher"' EXIT
 pkg_config_file >"$pc"
-import_launcher >"$launcher"
 
 place_command "$build/collsim" collsim
-place_command "$launcher" collsim-import
-place_command tools/plot.py collsim-plot
+place_python_command importer collsim-import
+place_python_command plotter collsim-plot
 place_command tools/slurm_batch.py collsim-slurm
 place 644 "$build/libcollsim.a" "$LIBDIR/libcollsim.a"
 place 644 "$build/$SONAME" "$LIBDIR/$SONAME"
@@ -83,7 +88,6 @@ place_folder include/collsim "$INCLUDEDIR/collsim"
 place 644 tools/package/collsim.bash "$BASHDIR/collsim"
 place 644 tools/package/collsim.zsh "$ZSHDIR/_collsim"
 place 644 docs/scenario.schema.json "$DATADIR/collsim/scenario.schema.json"
-place_folder tools/importer "$DATADIR/collsim/importer"
 place_folder scenarios "$DATADIR/collsim/scenarios"
 place 644 README.md "$DATADIR/doc/collsim/README.md"
 place_folder docs "$DATADIR/doc/collsim/docs"
