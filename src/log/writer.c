@@ -1,7 +1,6 @@
 #include "log/writer.h"
 
 #include "base/glob.h"
-#include "base/hash.h"
 #include "log/records.h"
 #include "log/spool.h"
 #include "log/xyz.h"
@@ -33,51 +32,6 @@ struct LogWriter {
     const LogSource *source;
     Text stamp;
 };
-
-static bool logs(const LogOptions *options, RecordKind kind) {
-    return options->records & RECORD_BIT(kind);
-}
-
-bool log_options_check(const LogOptions *options, Error *error) {
-    bool several = options->records & (options->records - 1);
-    if (options->format == LOG_XYZ && options->records != RECORD_BIT(RECORD_STATES))
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "XYZ holds states and nothing else; give them a file of their own, as in -o "
-                    "states=states.xyz");
-    if (several && options->format == LOG_CSV)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "one CSV holds one kind of record; use JSON, or give each kind a file of its "
-                    "own, as in -o contacts=contacts.csv -o states=states.csv");
-    if (several && options->format == LOG_JSONL && logs(options, RECORD_BODIES))
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "JSON Lines has no header to hold the bodies; use JSON, or give them a file of "
-                    "their own with -o bodies=FILE");
-    return true;
-}
-
-uint64_t log_options_hash(const LogOptions *options) {
-    const uint64_t words[] = {
-        options->format,           options->records,    log_wanted_events(options),
-        (uint64_t)options->every,  options->skip_empty, (uint64_t)options->precision,
-        log_wanted_extras(options)};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        hash = hash_word(hash, words[i]);
-    for (size_t i = 0; i < options->body_glob_count; i++)
-        hash = hash_bytes(hash, options->body_globs[i], strlen(options->body_globs[i]));
-    return hash;
-}
-
-EventSet log_wanted_events(const LogOptions *options) {
-    return logs(options, RECORD_CONTACTS) ? options->events : 0;
-}
-
-ExtraSet log_wanted_extras(const LogOptions *options) {
-    ExtraSet possible = 0;
-    for (int extra = 0; extra < EXTRAS; extra++)
-        possible |= logs(options, log_kind_with(extra)) ? EXTRA_BIT(extra) : 0;
-    return options->extras & possible;
-}
 
 static const Body *body_at(const LogWriter *writer, Rank number) {
     return is_newcomer(writer->scenario, number)
@@ -124,7 +78,7 @@ static void spell_id(const LogWriter *writer, Text *ids, Rank number) {
 }
 
 static bool track_bodies(LogWriter *writer) {
-    if (!logs(&writer->options, RECORD_STATES))
+    if (!log_holds(&writer->options, RECORD_STATES))
         return true;
     for (Rank rank = 0; rank < writer->scenario->bodies.count; rank++) {
         if (!has_states(writer, rank))
@@ -258,9 +212,9 @@ static bool write_header(LogWriter *writer, Error *error) {
     if (json)
         add_json_header(text, &writer->style, writer->scenario);
     for (RecordKind kind = 0; writer->style.csv && (int)kind < RECORD_KINDS; kind++)
-        if (logs(&writer->options, kind))
+        if (log_holds(&writer->options, kind))
             add_csv_header(text, &writer->style, kind);
-    if (logs(&writer->options, RECORD_BODIES) &&
+    if (log_holds(&writer->options, RECORD_BODIES) &&
         !write_list(writer, json ? ",\"bodies\":" : NULL, writer->scenario->bodies.count,
                     add_body_item, error))
         return false;
@@ -297,7 +251,7 @@ static bool find_newcomers(LogWriter *writer) {
     const LogSource *source = writer->source;
     Text *ids = &writer->newcomer_ids;
     Rank number = (Rank)writer->scenario->bodies.count;
-    if (count_bodies(writer) == number || !logs(&writer->options, RECORD_STATES))
+    if (count_bodies(writer) == number || !log_holds(&writer->options, RECORD_STATES))
         return true;
     writer->newcomers.count = writer->newcomer_id_starts.count = 0;
     text_clear(ids);
@@ -315,7 +269,7 @@ static bool find_newcomers(LogWriter *writer) {
 // Whether the frame has brought any that the list of bodies wants.
 static bool has_arrivals(const LogWriter *writer) {
     for (Rank number = writer->known;
-         logs(&writer->options, RECORD_BODIES) && number < count_bodies(writer); number++)
+         log_holds(&writer->options, RECORD_BODIES) && number < count_bodies(writer); number++)
         if (is_selected(writer, number))
             return true;
     return false;
@@ -328,23 +282,23 @@ static bool write_arrivals(LogWriter *writer, const char *key, Error *error) {
 
 static bool has_records(const LogWriter *writer) {
     const LogOptions *options = &writer->options;
-    for (size_t i = 0; logs(options, RECORD_CONTACTS) && i < writer->frame->contact_count; i++)
+    for (size_t i = 0; log_holds(options, RECORD_CONTACTS) && i < writer->frame->contact_count; i++)
         if (is_wanted(writer, &writer->frame->contacts[i]))
             return true;
     return is_sampled(writer, writer->frame->number) &&
-           (count_states(writer) > 0 || logs(options, RECORD_TOTALS));
+           (count_states(writer) > 0 || log_holds(options, RECORD_TOTALS));
 }
 
 static bool write_records(LogWriter *writer, Error *error) {
     const LogOptions *options = &writer->options;
-    if (logs(options, RECORD_CONTACTS) &&
+    if (log_holds(options, RECORD_CONTACTS) &&
         !write_list(writer, ",\"contacts\":", writer->frame->contact_count, add_contact_item,
                     error))
         return false;
-    if (logs(options, RECORD_STATES) && is_sampled(writer, writer->frame->number) &&
+    if (log_holds(options, RECORD_STATES) && is_sampled(writer, writer->frame->number) &&
         !write_list(writer, ",\"states\":", count_states(writer), add_state_item, error))
         return false;
-    if (logs(options, RECORD_TOTALS) && is_sampled(writer, writer->frame->number)) {
+    if (log_holds(options, RECORD_TOTALS) && is_sampled(writer, writer->frame->number)) {
         Totals totals = writer->source->totals(writer->source->context);
         double pressure =
             style_has(&writer->style, EXTRA_PRESSURE)
