@@ -16,7 +16,8 @@ static Quat shortest_turn(Quat from, Quat to) {
     return q.w < 0 ? (Quat){-q.w, -q.x, -q.y, -q.z} : q;
 }
 
-Bearing bearing_between(Bearing from, Bearing to, double part) {
+// It turns steadily by the difference in `wound`, and makes up the rest by the shortest way.
+static Bearing bearing_between(Bearing from, Bearing to, double part) {
     Vec rotation = vec_sub(to.wound, from.wound);
     Quat rest = shortest_turn(bearing_after(from, rotation).turn, to.turn);
     Quat share = {1 + (rest.w - 1) * part, rest.x * part, rest.y * part, rest.z * part};

@@ -16,9 +16,6 @@ typedef struct {
 // After turning steadily about a vector, by its length.
 Bearing bearing_after(Bearing bearing, Vec rotation);
 
-// It turns steadily by the difference in `wound`, and makes up the rest by the shortest way.
-Bearing bearing_between(Bearing from, Bearing to, double part);
-
 // One frame's turning. The spin is known until the first change of course, and from the last on.
 typedef struct {
     Bearing start, end;

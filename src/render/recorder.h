@@ -6,7 +6,7 @@
 #include "sim/sim.h"
 
 typedef struct {
-    SimOptions sim; // but for `events` and `on_course`, which are the recorder's
+    SimOptions sim; // but for `events`, `on_course` and `on_action`, which are the recorder's
     // Told of each frame that has been run, and may end the run by failing; or null.
     bool (*on_frame)(void *context, int64_t done, int64_t total, Error *error);
     void *frame_context;
