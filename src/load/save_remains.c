@@ -50,7 +50,7 @@ bool target_survives(Survivors *survivors, Target target) {
     return may_be_added(survivors, target.matches) || remains_of(survivors, target.matches).any;
 }
 
-bool condition_survives(Survivors *survivors, const Condition *condition) {
+static bool condition_survives(Survivors *survivors, const Condition *condition) {
     return (!condition->names_body || target_survives(survivors, condition->body)) &&
            (!condition->asks_touch || target_survives(survivors, condition->touching));
 }

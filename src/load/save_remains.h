@@ -32,7 +32,6 @@ bool common_orientation(const Survivors *survivors, const Matches *matches, cons
                         Quat *orientation);
 
 bool target_survives(Survivors *survivors, Target target);
-bool condition_survives(Survivors *survivors, const Condition *condition);
 
 // Those of its `if` and `relative_to`.
 bool terms_survive(Survivors *survivors, const Action *action);

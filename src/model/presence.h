@@ -23,12 +23,6 @@ static inline PresentWalk walk_matches(const Matches *matches, NextPresent next_
     return (PresentWalk){matches->ranks, matches->count, next_present, context, 0};
 }
 
-static inline PresentWalk walk_action(const Action *action, NextPresent next_present,
-                                      const void *context) {
-    return action->matches ? walk_matches(action->matches, next_present, context)
-                           : (PresentWalk){&action->body, 1, next_present, context, 0};
-}
-
 // A NextPresent whose context is a Bitset of ranks.
 Rank next_in_bitset(const void *set, Rank from);
 
