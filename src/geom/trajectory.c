@@ -250,6 +250,14 @@ static bool stays_above_level(const Search *search, double gap, double time) {
     return gap - speed * time > search->level + 2 * search->tolerance;
 }
 
+// A hit is found a little after the time that polishing gives it. Where rounding is wider than the
+// shapes, that could be any number of turns.
+static double spare_time(const Search *search) {
+    double spare = search->speed > 0 ? 256 * search->tolerance / search->speed : 0,
+           rate = search->a.limits.speed + search->b.limits.speed;
+    return spare * rate > 1 ? 1 / rate : spare;
+}
+
 static Arrival search_for_meeting(Search *search) {
     const Lookout *lookout = search->lookout;
     double deepest = INFINITY; // that the shapes may slide past at
@@ -278,9 +286,7 @@ static Arrival search_for_meeting(Search *search) {
             // Where faces are flush, either may be the one to follow.
             plane.owner = FACE_OF_NEITHER;
         }
-        // A hit is found a little after the time that polishing gives it.
-        double spare = search->speed > 0 ? 256 * search->tolerance / search->speed : 0;
-        double enough = lookout->horizon - search->time + spare;
+        double enough = lookout->horizon - search->time + spare_time(search);
         if (step == 0 && is_first && search->level < 0 && stays_above_level(search, gap, enough))
             return outcome(search, ARRIVAL_NONE);
         if (step == 0)

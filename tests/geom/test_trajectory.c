@@ -364,6 +364,20 @@ START_TEST(a_search_that_runs_out_says_how_far_it_got) {
 }
 END_TEST
 
+// Rounding is wider than the shapes, so that its allowance in time is millions of turns. A step to
+// such a time would have to follow a tumble all the way.
+START_TEST(a_search_does_not_follow_a_spin_far_past_its_horizon) {
+    Trajectory paths[2] = {resting(box(4, 1, 1), vec_zero()), resting(box(4, 1, 1), vec(0, 3, 0))};
+    paths[0].tumble.spin.z = 10;
+    paths[1].velocity.y = -1;
+    Lookout lookout = FRAME;
+    lookout.slack = lookout.speed_slack = 1e6;
+    Arrival found = trajectories_meet(&paths[0], &paths[1], &lookout);
+    ck_assert_int_eq(found.kind, ARRIVAL_NONE);
+    ck_assert_int_eq(found.steps, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, free_shapes);
     tcase_add_loop_test(tests, first_hits_match_small_steps, 0, SPECIES_PAIRS);
@@ -378,4 +392,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, sliding_flush_past_a_corner_is_no_hit, 0, 5);
     tcase_add_loop_test(tests, rolling_and_twirling_on_a_floor_take_few_steps, 0, 3);
     tcase_add_test(tests, a_search_that_runs_out_says_how_far_it_got);
+    tcase_add_test(tests, a_search_does_not_follow_a_spin_far_past_its_horizon);
 }

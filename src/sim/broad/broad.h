@@ -21,6 +21,12 @@ typedef struct {
     double time;
 } LegEnd;
 
+// Of one body, since a leg of its last reached a frame's end.
+typedef struct {
+    uint32_t ended;
+    uint32_t crowded; // the pairs of those that were crowded at their shortest
+} LegCount;
+
 // See allot.h.
 typedef struct {
     Seating seating;
@@ -51,7 +57,7 @@ typedef struct {
     bool has_long_legs, has_newcomers;
     bool allows_for_kicks;  // see toi/coast.h
     bool may_need_legs;     // else no proxy does
-    uint32_t *legs;         // by rank: how many it has ended since one reached a frame's end
+    LegCount *legs;         // by rank
     ARRAY(LegEnd) leg_ends; // of the latest sweep
     BodyPairs found, sorting, overhanging;
     Front leaves;
@@ -83,6 +89,11 @@ static inline void broad_allow_for_kicks(Broad *broad, bool allows) {
 
 static inline size_t broad_movable_count(const Broad *broad) {
     return broad->grid.count + broad->trees[TREE_SOLIDS].count + broad->trees[TREE_POINTS].count;
+}
+
+// One that has been removed is listed until the frame ends.
+static inline bool broad_has_no_sleeper(const Broad *broad) {
+    return !broad->bodies->some_retire && broad->bodies->awake.count == broad_movable_count(broad);
 }
 
 // Says whether an awake body's path must be filed again before it next flies.

@@ -8,13 +8,16 @@ enum { MOST_DOUBLINGS = 62 };
 void note_leg_end(Broad *broad, Rank rank) {
     double end = leg_end(broad, mover_of(broad->bodies, rank), 3);
     broad->may_need_legs = true;
-    broad->legs[rank] = end < broad->env->dt ? broad->legs[rank] + 1 : 0;
+    if (end < broad->env->dt)
+        broad->legs[rank].ended++;
+    else
+        broad->legs[rank] = (LegCount){0};
     allocated(broad->env, ARRAY_PUSH(&broad->leg_ends, (LegEnd){rank, end}));
 }
 
 // What is crowded at any length must not keep the legs short for ever.
 static size_t crowd_for(const Broad *broad, Rank rank) {
-    return CROWDED_LEG + broad->legs[rank] / 4;
+    return CROWDED_LEG + ((size_t)broad->legs[rank].ended + broad->legs[rank].crowded) / 4;
 }
 
 // Hides a body's old path from the searches. It lacks an entry only once memory has run out.
@@ -67,9 +70,12 @@ INLINE void file_leg(Broad *broad, Rank rank, const Aabb *box, const Ball *ball,
     if (met <= crowd_for(broad, rank) / 4 && proxy->leg_doublings < MOST_DOUBLINGS) {
         proxy->leg_doublings++;
         broad->has_long_legs = true;
+    } else if (proxy->leg_doublings == 0 && met > CROWDED_LEG) {
+        // Or each of n bodies that fly together would take 16 n legs, and meet all in each.
+        broad->legs[rank].crowded += (uint32_t)met;
     }
     if (!proxy->needs_leg)
-        broad->legs[rank] = 0;
+        broad->legs[rank] = (LegCount){0};
 }
 
 INLINE void sweep_one(Broad *broad, Rank rank, BodyPair hint, int dimensions) {

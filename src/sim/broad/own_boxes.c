@@ -51,18 +51,23 @@ static bool overlap(const Broad *broad, Aabb a, Aabb b) {
     return all;
 }
 
+// Whether the search compares the very boxes of awake bodies.
+static bool is_exact(const Broad *broad) {
+    return broad->box_margin == 0 && broad->grid.count == 0 && !broad->env->torus.wraps;
+}
+
 static bool may_support(const Broad *broad, BodyPair pair) {
     const Mover *a = mover_of(broad->bodies, pair.a), *b = mover_of(broad->bodies, pair.b);
     if (!a->listed && !b->listed)
         return false;
-    // Then the trees have compared these very boxes.
-    if (broad->box_margin == 0 && broad->grid.count == 0 && !broad->env->torus.wraps &&
-        (a->listed || a->wall) && (b->listed || b->wall))
+    if (is_exact(broad) && (a->listed || a->wall) && (b->listed || b->wall))
         return true;
     return overlap(broad, support_box(broad, pair.a), support_box(broad, pair.b));
 }
 
 void keep_supporting_pairs(const Broad *broad, BodyPairs *pairs) {
+    if (is_exact(broad) && broad_has_no_sleeper(broad) && broad->trees[TREE_STATIC].count == 0)
+        return;
     size_t kept = 0;
     for (size_t i = 0; i < pairs->count; i++)
         if (may_support(broad, pairs->items[i]))

@@ -13,8 +13,7 @@ static bool is_airborne(const Forecast *forecast) {
     const Bodies *bodies = forecast->bodies;
     const Contacts *contacts = forecast->calendar.predictor.contacts;
     return !has_any_contact(contacts) && !bodies->has_piles && !bodies->drives &&
-           bodies->joints->count == 0 &&
-           bodies->awake.count == broad_movable_count(forecast->broad);
+           bodies->joints->count == 0 && broad_has_no_sleeper(forecast->broad);
 }
 
 // The calendar has nothing for a body that needs a leg.

@@ -317,7 +317,8 @@ void predict_leg_end(Predictor *predictor, LegEnd leg) {
     if (!(greater(vec_largest(reached), vec_largest(velocity)) <= RUNAWAY))
         ENV_FAIL(env, "frame %" PRId64 ": the position or velocity of \"%s\" has passed 1e60",
                  env->frame, body_of(env, leg.rank)->id);
-    else if (env->torus.wraps && predictor->contacts->broad->legs[leg.rank] > most_repeats(env))
+    else if (env->torus.wraps &&
+             predictor->contacts->broad->legs[leg.rank].ended > most_repeats(env))
         ENV_FAIL(env,
                  "frame %" PRId64 ": \"%s\" goes round the room too often to be swept. Shorten "
                  "\"dt\" or raise \"max_hits\"",

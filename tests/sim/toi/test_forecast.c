@@ -58,7 +58,17 @@ START_TEST(the_ball_is_steered_into_a_wall) {
     assert_one_hit(flown, 0.1 * (_i - 1) + 0.25);
 }
 
+// Every leg of each meets all the others, so their number must not grow with the crowd's.
+START_TEST(fast_bodies_that_fly_together_take_few_legs) {
+    Sim *sim = run_unaudited("{'frames': 1, 'bodies': [{'size': [1, 1], 'velocity': [0, 1e30], "
+                             "'repeat': {'count': [100, 1], 'step': [2, 0]}}]}",
+                             (SimOptions){0});
+    ck_assert_uint_le(sim_pair_stats(sim).boxes, (uint64_t)100 * 100 * 200);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, fast_bodies_that_fly_together_take_few_legs);
     const TTest *changes[] = {a_static_body_is_added_in_the_way, a_still_body_is_added_in_the_way,
                               a_sleeper_is_put_in_the_way,       a_stopped_body_is_put_in_the_way,
                               a_body_is_taken_out_of_the_way,    the_ball_is_steered_into_a_wall};
