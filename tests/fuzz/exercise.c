@@ -128,6 +128,7 @@ static void simulate(Loaded *loaded, Warnings warnings) {
     Error error;
     Budget budget = {.began = clock(), .allowed = EVENTS_TO_A_BODY * scenario->bodies.count};
     SimOptions options = {.events = ALL_EVENTS,
+                          .broad_phase = scenario->bodies.count % 2 ? BROAD_GRID : BROAD_TREE,
                           .warnings = warnings,
                           .interrupted = is_slow_but_lawful,
                           .interrupt_context = &budget,
