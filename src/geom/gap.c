@@ -73,9 +73,6 @@ double gap_along(const Placement *pair, Vec normal) {
     return vec_dot(pair->offset, normal) - reach_between(pair, normal);
 }
 
-bool pair_is_thin(const Placement *pair, Vec normal) {
-    double most = THIN_WIDTH * pair->slack;
-    if (shape_least_width(pair->a) > most || shape_least_width(pair->b) > most)
-        return false;
-    return reach_between(pair, normal) + reach_between(pair, vec_negate(normal)) <= most;
+double pair_thickness(const Placement *pair, Vec normal) {
+    return reach_between(pair, normal) + reach_between(pair, vec_negate(normal));
 }

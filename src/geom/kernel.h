@@ -11,9 +11,6 @@
 
 enum { MAX_NEAR_FACES = 64 };
 
-// In slacks: the width up to which a pair is thin.
-#define THIN_WIDTH 4
-
 // The most slack, as a share of a pair's size, that decisions about its own form will use. At
 // absurd speeds slack outgrows the shapes, and every path would be a graze.
 #define FOCUS 0x1p-10

@@ -32,9 +32,19 @@ double gap_along(const Placement *pair, Vec normal);
 // The middle of where the shapes touch, or of their overlap, relative to a's centre.
 Vec touch_point(const Placement *pair, Vec normal);
 
+// Of both shapes together.
+double pair_thickness(const Placement *pair, Vec normal);
+
+// In slacks: the width up to which a pair is thin.
+#define THIN_WIDTH 4
+
 // Whether the pair is so thin along `normal` that rounding could swap its sides. Such a pair meets
 // at a distance of THIN_SKIN slacks, and the sign of its gap tells the sides apart.
-bool pair_is_thin(const Placement *pair, Vec normal);
+static inline bool pair_is_thin(const Placement *pair, Vec normal) {
+    double most = THIN_WIDTH * pair->slack;
+    return shape_least_width(pair->a) <= most && shape_least_width(pair->b) <= most &&
+           pair_thickness(pair, normal) <= most;
+}
 #define THIN_SKIN 0.5
 
 typedef enum {

@@ -16,11 +16,8 @@ double shape_volume(const Shape *shape) {
     return PI * shape->radius * shape->radius * (flat ? 1 : shape->radius * 4 / 3);
 }
 
-double shape_least_width(const Shape *shape) {
-    if (shape->core)
-        return shape->core->least_width;
-    double half = lesser(shape->half.x, shape->half.y);
-    return 2 * (shape->dimensions == 2 ? half : lesser(half, shape->half.z));
+double core_least_width(const Core *core) {
+    return core->least_width;
 }
 
 const Vec *shape_vertices(const Shape *shape, size_t *count) {

@@ -104,7 +104,13 @@ double shape_volume(const Shape *shape);
 
 // The least distance between two parallel planes that hold the shape. For a list of parts it is
 // the least among them, and for a concave polygon about the thickness of its limbs.
-double shape_least_width(const Shape *shape);
+double core_least_width(const struct Core *core);
+static inline double shape_least_width(const Shape *shape) {
+    if (shape->core)
+        return core_least_width(shape->core);
+    double half = lesser(shape->half.x, shape->half.y);
+    return 2 * (shape->dimensions == 2 ? half : lesser(half, shape->half.z));
+}
 
 // How far the shape reaches from its centre along a unit vector.
 double shape_reach(const Shape *shape, Vec direction);

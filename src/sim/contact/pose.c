@@ -155,12 +155,6 @@ Vec pose_point(const Pose *pose, Vec normal) {
                           : vec_add(pose->center, touch_point(&pose->placement, normal));
 }
 
-double pose_skin(const Pose *pose, Vec normal) {
-    return !pose->has_wall && !pose->turned && pair_is_thin(&pose->placement, normal)
-               ? THIN_SKIN * pose_slack(pose)
-               : 0;
-}
-
 bool pose_bears(const Pose *pose, Vec normal) {
     const Placement *placement = &pose->placement;
     if (pose->has_wall || pose->turned || placement->a->radius > 0 || placement->b->radius > 0)

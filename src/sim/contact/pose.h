@@ -79,7 +79,11 @@ int pose_sides(const Pose *pose, Vec velocity, Vec sides[2]);
 Vec pose_point(const Pose *pose, Vec normal);
 
 // The gap at which the pair counts as touching: 0, unless both are too thin to tell their sides.
-double pose_skin(const Pose *pose, Vec normal);
+static inline double pose_skin(const Pose *pose, Vec normal) {
+    return !pose->has_wall && !pose->turned && pair_is_thin(&pose->placement, normal)
+               ? THIN_SKIN * pose_slack(pose)
+               : 0;
+}
 
 // Whether a push along the normal would be borne. At an exact corner it would slide past.
 bool pose_bears(const Pose *pose, Vec normal);

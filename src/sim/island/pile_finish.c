@@ -78,7 +78,8 @@ INLINE void finish_pair(const Finish *finish, size_t index, const SoftRow *row,
     Contacts *contacts = finish->piles->life->contacts;
     const Manifold *manifold = manifold_of_row(finish->piles, index);
     const Contact *contact = contact_at(contacts, manifold->contact);
-    bool bounced = row->impulse > 0 && report_hit(finish->piles, manifold, row, lever);
+    bool bounced = row->impulse > 0 && !is_routine(manifold) &&
+                   report_hit(finish->piles, manifold, row, lever);
     if (!contact && (row->impulse > 0 || sinks(finish->piles, index)))
         contact = contact_begin(contacts, &manifold->pair, CONTACT_TOUCHING, manifold->normal, 0);
     bool pressed = !bounced && row->impulse > 0;

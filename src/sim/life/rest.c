@@ -176,6 +176,10 @@ static bool rests_on(const Bodies *bodies, const Contact *contact) {
     if (!is_resting(contact) || contact->overlap != OVERLAP_NONE || contact->floor < 0 ||
         !a->plain || !b->plain || !(a->in_pile || b->in_pile))
         return false;
+    if (a->ball && b->ball)
+        return vec_length(shortest_offset(bodies, center_of(bodies, contact->pair.a),
+                                          center_of(bodies, contact->pair.b))) <=
+               a->shape->radius + b->shape->radius;
     Pose pose = pose_now(bodies, &contact->pair);
     return pose_gap_in_pile(&pose).distance <= 0;
 }
