@@ -25,7 +25,7 @@ const Vec *core_vertices(const Shape *shape, Vec room[8], int *count) {
 const Face *core_faces(const Shape *shape, Face room[6], int *count) {
     if (shape->core) {
         *count = (int)shape->core->face_count;
-        return shape->core->faces;
+        return *count > 0 ? shape->core->faces : room;
     }
     *count = shape->kind == SHAPE_BALL ? 0 : 2 * shape->dimensions;
     for (int i = 0; i < *count; i++) {

@@ -12,4 +12,9 @@ void body_make_drowsy(Bodies *bodies, Rank rank);
 // Between frames: stills the awake bodies that `retires` picks, and takes them off the list.
 void bodies_retire(Bodies *bodies, bool (*retires)(void *context, Rank rank), void *context);
 
+// A step through the list of awake bodies that takes a few, which tell enough of them all.
+static inline size_t sampling_stride(const Bodies *bodies) {
+    return 1 + bodies->awake.count / 32;
+}
+
 #endif

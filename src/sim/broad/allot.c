@@ -1,5 +1,6 @@
 #include "sim/broad/allot.h"
 
+#include "sim/body/awake.h"
 #include "sim/broad/own_boxes.h"
 
 enum {
@@ -150,18 +151,17 @@ static bool may_pay(const Broad *broad, size_t members, size_t all) {
 }
 
 // The ball around any other shape lets through as many pairs as its box, at more cost. And a fast
-// body overhangs its cell, so that all search further. A few bodies tell enough.
+// body overhangs its cell, so that all search further.
 static bool are_round_and_slow(const Broad *broad) {
     const Bodies *bodies = broad->bodies;
-    int majority = 0;
-    for (size_t i = 0; i < bodies->awake.count; i += 1 + bodies->awake.count / 32) {
+    int suited = 0, others = 0;
+    for (size_t i = 0; i < bodies->awake.count; i += sampling_stride(bodies)) {
         const Mover *mover = mover_of(bodies, bodies->awake.items[i]);
-        majority += mover->shape->kind == SHAPE_BALL && speed_of(mover, 3) * broad->env->dt <=
-                                                            MOST_WAY * size_of(broad, mover, 3)
-                        ? 1
-                        : -3;
+        bool suits = mover->shape->kind == SHAPE_BALL &&
+                     speed_of(mover, 3) * broad->env->dt <= MOST_WAY * size_of(broad, mover, 3);
+        ++*(suits ? &suited : &others);
     }
-    return majority > 0;
+    return suited > 3 * others;
 }
 
 static bool has_paid(const Broad *broad, size_t all) {

@@ -63,6 +63,7 @@ void broad_sort(Broad *broad) {
 static void stand(Broad *broad, Rank rank) {
     const Mover *mover = mover_of(broad->bodies, rank);
     Proxy *proxy = writable_proxy(broad->bodies, rank);
+    INVARIANT(proxy->tree != IN_GRID);
     Tree *tree = &broad->trees[proxy->tree];
     Vec center = broad->env->in_flight ? position_at(broad->bodies, rank, broad->env->now)
                                        : center_of(broad->bodies, rank);

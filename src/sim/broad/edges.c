@@ -76,11 +76,8 @@ static void list_overhanging(Broad *broad, BodyPairs *list) {
         Query beyond = {1, {NONE}, {box_beyond(&broad->env->scenario->bounds, axis, side % 2)}};
         for (Tree *tree = broad->trees;
              tree < broad->trees + TREE_COUNT && torus->period.at[axis] > 0; tree++) {
-            // A search with no name has no filter.
-            Tree unfiltered = *tree;
-            unfiltered.filters = unfiltered.unions = NULL;
             if (tree->count > 0)
-                allocated(broad->env, tree_search(&unfiltered, &beyond, NONE, list));
+                allocated(broad->env, tree_search(tree, &beyond, NONE, list));
         }
         if (torus->period.at[axis] > 0)
             search_grid(broad, &beyond, NULL, list);

@@ -6,6 +6,9 @@
 // Leaves at a time, so that their tasks stay in the nearest cache.
 enum { BATCH = 32 };
 
+// Of a leaf's lanes: those that have a later one to meet.
+enum { ALL_BUT_LAST = (1 << (TREE_WIDTH - 1)) - 1 };
+
 // In cells: beyond any member.
 #define FAR_OFF 1e12
 
@@ -222,7 +225,7 @@ INLINE bool list_tasks(const Grid *grid, uint32_t leaf, PairSearch *search, Mach
         maxes[axis] = rows[1 + 2 * axis] + way + half;
     }
     const Front tasks = search->tasks;
-    size_t count = extend(&tasks, tasks.nodes.count, leaf, first, 0x7f, machine);
+    size_t count = extend(&tasks, tasks.nodes.count, leaf, first, ALL_BUT_LAST, machine);
     for (size_t i = 0; i < leaf_count; i++) {
         const Extent *other = &grid->extents.items[leaves[i]];
         Bits inside = ~(Bits){0};

@@ -110,7 +110,7 @@ INLINE size_t seat_bodies(const Grid *grid, Seating *seating, const Bodies *bodi
     return seated;
 }
 
-static bool make_room(Grid *grid, size_t entries) {
+static bool reserve_entries(Grid *grid, size_t entries) {
     if (entries > grid->room) {
         free(grid->rows);
         grid->room = entries + entries / 16;
@@ -158,7 +158,7 @@ bool grid_sort(Grid *grid, Seating *seating, const Bodies *bodies, double horizo
         return false;
     memset(grid->starts.items, 0, slices * sizeof *grid->starts.items);
     size_t seated = IN_SPACE(grid->dimensions, seat_bodies, grid, seating, bodies);
-    if (!make_room(grid, seated + (size_t)TREE_WIDTH * counts[1] * counts[2]))
+    if (!reserve_entries(grid, seated + (size_t)TREE_WIDTH * counts[1] * counts[2]))
         return false;
     for (uint32_t z = 0; z < counts[2]; z++)
         for (uint32_t y = 0; y < counts[1]; y++)

@@ -53,6 +53,9 @@ INLINE double leg_end(const Broad *broad, const Mover *mover, int dimensions) {
         return broad->horizon;
     length = greater(length, SLACK * env->dt * speed) *
              (double)(INT64_C(1) << mover->proxy.leg_doublings);
+    // A barrier's plane may be crossed far from its pair, which must have been proposed by then.
+    if (broad->bodies->has_piles && (mover->in_pile || mover->type != BODY_DYNAMIC))
+        length = INFINITY;
     if (env->torus.wraps)
         length = lesser(length, longest_leg(broad, mover, dimensions));
     return way <= length ? broad->horizon : lesser(env->now + length / speed, broad->horizon);
@@ -104,6 +107,7 @@ INLINE Leg begin_leg_until(const Broad *broad, Rank rank, Vec start, double end,
     return leg;
 }
 
+// Its margin is the zero that the compiler need not add.
 INLINE Leg begin_leg(const Broad *broad, Rank rank, Vec start, int dimensions) {
     double end = leg_end(broad, mover_of(broad->bodies, rank), dimensions);
     return begin_leg_until(broad, rank, start, end, -0.0, dimensions);
@@ -116,7 +120,8 @@ INLINE Aabb box_of_leg(const Broad *broad, const Mover *mover, Leg leg, int dime
                         dimensions);
 }
 
-// What filing a leg reads, for a loop whose stores cannot be taken to change it.
+// What filing a leg reads, for a loop whose stores cannot be taken to change it. Whatever
+// filer_copy does not name is zero.
 typedef struct {
     Env env;
     Bodies bodies;

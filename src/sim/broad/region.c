@@ -2,21 +2,18 @@
 
 #include "sim/broad/edges.h"
 
-static bool search_image(Broad *broad, Aabb box) {
+static bool search_box(Broad *broad, Aabb box) {
     Query query = {1, {NONE}, {box}};
-    for (TreeKind kind = 0; kind < TREE_COUNT; kind++) {
-        Tree unfiltered = broad->trees[kind];
-        unfiltered.filters = NULL;
-        if (unfiltered.count > 0 && !tree_search(&unfiltered, &query, NONE, &broad->found))
+    for (Tree *tree = broad->trees; tree < broad->trees + TREE_COUNT; tree++)
+        if (tree->count > 0 && !tree_search(tree, &query, NONE, &broad->found))
             return false;
-    }
     return broad->grid.count == 0 || grid_search_box(&broad->grid, &box, NONE, &broad->found);
 }
 
 // No filed box reaches half a room beyond an edge, so the images next door are enough.
 static bool search_images(Broad *broad, Aabb box, int axis) {
     if (axis == 3)
-        return search_image(broad, box);
+        return search_box(broad, box);
     double period = broad->env->torus.period.at[axis];
     for (int rooms = -(period > 0); rooms <= (period > 0); rooms++) {
         Aabb image = box;

@@ -53,7 +53,8 @@ void tree_refit(Tree *tree);
 // Whether every node above an entry holds its box, as it must for a search to find it.
 bool tree_holds_entry(const Tree *tree, uint32_t entry);
 
-// One box, or two that are so close together that they are best sought as one.
+// One box, or two that are so close together that they are best sought as one. One whose name is
+// NONE has no filter.
 typedef struct {
     int count;
     uint32_t names[2];

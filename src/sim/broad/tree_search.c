@@ -135,7 +135,7 @@ INLINE bool search_for(Tree *tree, const Query *query, int boxes, bool filtered,
 
 INLINE bool search_as(Tree *tree, const Query *query, uint32_t hint, IndexPairs *found,
                       Machine machine) {
-    if (tree->filters)
+    if (tree->filters && query->names[0] != NONE)
         return search_for(tree, query, query->count == 1 ? 1 : 2, true, hint, found, machine);
     return query->count == 1 ? search_for(tree, query, 1, false, hint, found, machine)
                              : search_for(tree, query, 2, false, hint, found, machine);

@@ -4,11 +4,20 @@
 
 enum { PREFETCH_DISTANCE = 8 };
 
+static inline const Broad *broad_of(const Calendar *calendar) {
+    return calendar->predictor.contacts->broad;
+}
+
+// For so many frames after this one.
+static inline int64_t page_of(const Calendar *calendar, int64_t later) {
+    return frames_left(calendar) + 1 - later;
+}
+
 // In a coast, a pair that is near stays in the calendar although it parts.
 INLINE bool may_meet_now(const Calendar *calendar, BodyPair pair) {
     const Bodies *bodies = calendar->predictor.bodies;
     const Env *env = bodies->env;
-    return !calendar->predictor.contacts->broad->allows_for_kicks || bodies->may_curve ||
+    return !broad_of(calendar)->allows_for_kicks || bodies->may_curve ||
            toi_bound(bodies, pair, env->torus.wraps ? &env->torus : NULL, env->dt - env->now, 3)
                .exists;
 }
@@ -27,9 +36,9 @@ INLINE void see_to(Calendar *calendar, BodyPair pair, double wait) {
         frames = 1;
     }
     // A new leg finds its pairs afresh.
-    int64_t page = frames_left(calendar) + 1 - frames;
-    if (page >= !calendar->predictor.contacts->broad->allows_for_kicks &&
-        !(a->proxy.needs_leg | b->proxy.needs_leg))
+    int64_t page = page_of(calendar, frames),
+            last_page = broad_of(calendar)->allows_for_kicks ? 0 : 1;
+    if (page >= last_page && !(a->proxy.needs_leg | b->proxy.needs_leg))
         allocated(env, ARRAY_PUSH(&calendar->pages[page],
                                   (Reminder){pair, stamps_of(bodies, pair.a, pair.b)}));
 }
@@ -69,7 +78,7 @@ INLINE Prospect *weigh_as(const Calendar *calendar, const BodyPair *pairs, size_
                           Prospect *restrict end, const Torus *torus, bool may_curve,
                           int dimensions) {
     const Bodies *bodies = calendar->predictor.bodies;
-    double longest = calendar->predictor.contacts->broad->horizon - bodies->env->now;
+    double longest = broad_of(calendar)->horizon - bodies->env->now;
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
             prefetch_pair(bodies, bodies->positions.next, pairs[i + PREFETCH_DISTANCE]);
@@ -84,8 +93,7 @@ INLINE Prospect *weigh_as(const Calendar *calendar, const BodyPair *pairs, size_
 INLINE Prospect *weigh(const Calendar *calendar, const BodyPair *pairs, size_t count,
                        Prospect *restrict end, int dimensions) {
     const Torus *torus = &calendar->predictor.env->torus;
-    if (calendar->predictor.bodies->may_curve ||
-        calendar->predictor.contacts->broad->allows_for_kicks)
+    if (calendar->predictor.bodies->may_curve || broad_of(calendar)->allows_for_kicks)
         return weigh_as(calendar, pairs, count, end, torus->wraps ? torus : NULL, true, dimensions);
     return torus->wraps ? weigh_as(calendar, pairs, count, end, torus, false, dimensions)
                         : weigh_as(calendar, pairs, count, end, NULL, false, dimensions);
@@ -140,8 +148,9 @@ void calendar_enter_all(Calendar *calendar, const BodyPairs *pairs) {
 
 const BodyPairs *calendar_recall(Calendar *calendar, int later) {
     const Bodies *bodies = calendar->predictor.bodies;
-    const Reminder *reminders = calendar->pages[frames_left(calendar) + 1 - later].items;
-    size_t count = calendar->pages[frames_left(calendar) + 1 - later].count;
+    int64_t page = page_of(calendar, later);
+    const Reminder *reminders = calendar->pages[page].items;
+    size_t count = calendar->pages[page].count;
     BodyPairs *current = &calendar->recalled;
     if (!allocated(bodies->env, ARRAY_RESERVE(current, count)))
         count = 0;

@@ -1,6 +1,6 @@
 #include "sim/toi/coast.h"
 
-#include "sim/broad/legs.h"
+#include "sim/body/awake.h"
 #include "sim/joint/joints.h"
 
 enum { MOST_PATIENCE = 255 };
@@ -29,7 +29,7 @@ static bool has_every_path(Broad *broad) {
 const BodyPairs *coast_near_pairs(Forecast *forecast, Kick kick) {
     if (!forecast->coast.goes_on || !is_airborne(forecast) || !has_every_path(forecast->broad))
         return NULL;
-    return calendar_recall(&forecast->calendar, kick == SECOND_KICK);
+    return calendar_recall(&forecast->calendar, kick == SECOND_KICK ? 1 : 0);
 }
 
 bool coast_begin(Forecast *forecast) {
@@ -55,9 +55,8 @@ double coast_longest_span(Forecast *forecast) {
         return INFINITY;
     if (forecast->span > 2)
         forecast->coast.patience /= 2;
-    // A few bodies tell enough.
     double most = 0, dt = forecast->env->dt;
-    for (size_t i = 0; i < bodies->awake.count; i += 1 + bodies->awake.count / 32) {
+    for (size_t i = 0; i < bodies->awake.count; i += sampling_stride(bodies)) {
         Rank rank = bodies->awake.items[i];
         most = greater(most, veer_of(bodies, rank, dt) /
                                  size_of(forecast->broad, mover_of(bodies, rank), 3));

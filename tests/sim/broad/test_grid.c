@@ -130,7 +130,80 @@ START_TEST(the_grid_lets_through_no_pair_that_keeps_its_distance) {
 }
 END_TEST
 
+// Their cells, or their balls, are many rooms wide.
+static const char *const IN_A_SHAFT[] = {
+    "{'radius': 0.5, 'position': [2, 1, 2]}, {'radius': 0.5, 'position': [7, 9e8, 7]}",
+    "{'size': [1, 1e5, 1], 'position': [2, 1e5, 2]}, {'size': [1, 1e5, 1], 'position': [7, 1e5, "
+    "7]}"};
+
+START_TEST(a_ball_with_many_images_stays_in_the_tree) {
+    Text text = {0};
+    text_format(&text,
+                "{'frames': 2, 'bounds': {'min': [0, 0, 0], 'max': [10, 1e9, 10], 'wrap': [true, "
+                "false, true]}, "
+                "'bodies': [%s]}",
+                IN_A_SHAFT[_i]);
+    uint64_t digest;
+    ck_assert_uint_eq(
+        stats_of(text_string(&text), (SimOptions){.broad_phase = BROAD_GRID}, &digest).grid_sweeps,
+        0);
+    text_free(&text);
+}
+END_TEST
+
+// A pile that is flung into a corner crosses the planes of its contacts long before its bodies
+// meet.
+START_TEST(a_fast_pile_has_one_result) {
+    Scene *scene = scene_begin(_i);
+    put_number(scene, "frames", 2);
+    put_number(scene, "max_hits", 1e5);
+    put_bounds(scene, vec_zero(), vec(36, 36, 36));
+    double pull = DRAW_FROM(scene, 1e5, 1e6, 1e12, 1e20);
+    for (int i = 0; i < 24; i++) {
+        begin_body(scene, "b", vec_add_scaled(draw_vec(scene, 1, 4), lattice_cell(scene, i, 5), 6));
+        put_number(scene, "radius", draw(scene, 0.1, 0.5));
+        put_vec(scene, "acceleration", draw_vec(scene, -pull, pull / 4));
+    }
+    require_one_result(scene_text(scene));
+}
+END_TEST
+
+// Here one such plane is crossed a whole leg before the pair's boxes overlap.
+START_TEST(a_barrier_is_not_missed_between_legs) {
+    require_one_result(
+        "{'frames': 1, 'bounds': {'min': [0, 0, 0], 'max': [36, 36, 36]}, 'bodies': ["
+        "{'id': 'b0', 'position': [2, 4, 2], 'radius': 0.2, 'mass': 30},"
+        "{'id': 'b1', 'position': [6.9, 1.8, 3.5], 'radius': 0.4,"
+        " 'acceleration': [1.03e19, 0, 0]},"
+        "{'id': 'b3', 'position': [20.8, 4.2, 1.54], 'radius': 0.5},"
+        "{'id': 'b7', 'position': [10.43, 8.6818, 3.4688], 'radius': 0.2, 'type': 'static'},"
+        "{'id': 'b9', 'position': [21.019, 11.349, 4.4007], 'radius': 0.1,"
+        " 'acceleration': [1e20, -1e20, -1e20]},"
+        "{'id': 'b10', 'position': [27.352, 9.4674, 4.0551], 'radius': 0.3, 'mass': 3},"
+        "{'id': 'b11', 'position': [32.3, 9.51, 4.82], 'radius': 0.3,"
+        " 'acceleration': [1e20, 4e19, 1e20]},"
+        "{'id': 'b13', 'position': [6.6698, 13.698, 1.9491], 'size': [0.11989, 0.11989, 0.11989],"
+        " 'acceleration': [1e20, 1.6e18, 1e20]},"
+        "{'id': 'b14', 'position': [17, 16, 3.8], 'radius': 0.2},"
+        "{'id': 'b16', 'position': [28, 13, 4.4], 'radius': 0.3},"
+        "{'id': 'b17', 'position': [33.13, 15.525, 4.4589], 'radius': 0.4},"
+        "{'id': 'b18', 'position': [0.82425, 20.971, 1.3004], 'radius': 0.34},"
+        "{'id': 'b30', 'position': [4.5038, 32.242, 5.4329], 'radius': 0.2,"
+        " 'acceleration': [1e20, 1e20, -1e20]},"
+        "{'id': 'b31', 'position': [10, 30, 5], 'radius': 0.3},"
+        "{'id': 'b32', 'position': [20, 30, 3], 'radius': 0.5},"
+        "{'id': 'b34', 'position': [27, 35, 3.7], 'radius': 0.153},"
+        "{'id': 'b35', 'position': [30, 30, 2], 'radius': 0.3},"
+        "{'id': 'b43', 'position': [7.8, 11, 10], 'size': [0.3, 0.3, 0.3], 'mass': 30,"
+        " 'acceleration': [-1e20, -1e20, 0]},"
+        "]}");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_barrier_is_not_missed_between_legs);
+    tcase_add_loop_test(tests, a_ball_with_many_images_stays_in_the_tree, 0, COUNT_OF(IN_A_SHAFT));
+    ADD_SEEDED_TEST(tests, a_fast_pile_has_one_result, 8);
     ADD_SEEDED_TEST(tests, a_gas_with_an_odd_body_has_one_result, 32);
     tcase_add_loop_test(tests, the_grid_is_chosen_for_many_round_bodies_of_like_size, 0,
                         COUNT_OF(CHOICES));
