@@ -123,8 +123,8 @@ START_TEST(the_grid_lets_through_no_pair_that_keeps_its_distance) {
     uint64_t digest;
     PairStats grid = stats_of(text, (SimOptions){.broad_phase = BROAD_GRID}, &digest),
               tree = stats_of(text, (SimOptions){.broad_phase = BROAD_TREE}, &digest);
-    ck_assert_uint_ge(tree.boxes, 2 * 29 * 30);
-    ck_assert_uint_ge(grid.cells, 2 * 29 * 30);
+    ck_assert_uint_ge(tree.boxes, (uint64_t)2 * 29 * 30);
+    ck_assert_uint_ge(grid.cells, (uint64_t)2 * 29 * 30);
     ck_assert_uint_lt(grid.boxes, tree.boxes);
     ck_assert_uint_eq(grid.shapes + tree.shapes, 0);
 }
