@@ -104,12 +104,13 @@ static void pack_bodies(SoftSolver *solver, const Strip *strip) {
         uint32_t index = solver->body_in.items[slot];
         SoftMotion body =
             index == NONE ? (SoftMotion){.inverse_mass = 0} : solver->bodies.items[index];
-        double *motion = &solver->motion.items[2 * width * slot],
-               *last = &solver->last_velocity.items[width * slot];
-        for (size_t axis = 0; axis < width; axis++) {
-            motion[axis] = axis < 3 ? body.velocity.at[axis] * step : 0;
-            motion[width + axis] = -motion[axis];
-            last[axis] = axis < 3 ? motion[axis] - body.kick.at[axis] * step / solver->substeps : 0;
+        for (size_t axis = 0, at = width * slot; axis < width; axis++, at++) {
+            bool is_linear = axis < (size_t)solver->dimensions;
+            double stride = is_linear ? body.velocity.at[axis] * step : 0;
+            solver->velocities.items[at] = stride;
+            solver->travels.items[at] = -stride;
+            solver->last_velocities.items[at] =
+                is_linear ? stride - body.kick.at[axis] * step / solver->substeps : 0;
         }
     }
 }
@@ -121,8 +122,9 @@ static void pack_lane(SoftSolver *solver, Batch *batch, int lane, const SoftRow 
     double push = row->load * per_force,
            share_a = solver->bodies.items[row->a].inverse_mass / inverse_mass;
     Vec tangent = vec_scale(vec_across(row->tangent_load, row->normal), per_force);
-    batch->a[lane] = solver->slot_of.items[row->a];
-    batch->b[lane] = solver->slot_of.items[row->b];
+    uint32_t width = (uint32_t)slot_width(dimensions, false);
+    batch->a[lane] = width * solver->slot_of.items[row->a];
+    batch->b[lane] = width * solver->slot_of.items[row->b];
     batch->share_a[lane] = share_a;
     batch->friction[lane] = row->friction;
     batch->push[lane] = push;
@@ -134,11 +136,9 @@ static void pack_lane(SoftSolver *solver, Batch *batch, int lane, const SoftRow 
         batch->vectors[3 + axis][lane] = tangent.at[axis];
 
     Vec change = vec_add_scaled(tangent, row->normal, push);
-    size_t width = slot_width(dimensions, false);
     for (int axis = 0; axis < dimensions; axis++) {
-        solver->last_velocity.items[width * batch->a[lane] + (size_t)axis] +=
-            share_a * change.at[axis];
-        solver->last_velocity.items[width * batch->b[lane] + (size_t)axis] -=
+        solver->last_velocities.items[batch->a[lane] + (size_t)axis] += share_a * change.at[axis];
+        solver->last_velocities.items[batch->b[lane] + (size_t)axis] -=
             (1 - share_a) * change.at[axis];
     }
 }
@@ -155,7 +155,8 @@ static void pack_strip(void *context, size_t index) {
         if (lane == 0)
             memset(batch, 0, batch_numbers(solver->dimensions, solver->turns) * sizeof(double));
         if (strip->lanes.items[i] == NONE) {
-            batch->a[lane] = batch->b[lane] = strip->first_slot;
+            batch->a[lane] = batch->b[lane] =
+                strip->first_slot * (uint32_t)slot_width(solver->dimensions, solver->turns);
             continue;
         }
         const SoftRow *row = &solver->rows.items[strip->lanes.items[i]];
@@ -174,11 +175,12 @@ static void unpack_bodies(void *context, size_t index) {
     for (uint32_t slot = strip->first_slot + 1; slot < strip->first_slot + strip->slot_count;
          slot++) {
         SoftMotion *body = &solver->bodies.items[solver->body_in.items[slot]];
-        const double *motion = &solver->motion.items[2 * width * slot];
+        const double *velocity = &solver->velocities.items[width * slot],
+                     *travel = &solver->travels.items[width * slot];
         body->travel = body->end_velocity = vec_zero();
         for (size_t axis = 0; axis < (size_t)solver->dimensions; axis++) {
-            body->travel.at[axis] = motion[width + axis] + motion[axis];
-            body->end_velocity.at[axis] = motion[axis] / substep_time(solver);
+            body->travel.at[axis] = travel[axis] + velocity[axis];
+            body->end_velocity.at[axis] = velocity[axis] / substep_time(solver);
         }
     }
     if (solver->turns)
@@ -277,6 +279,7 @@ void soft_free(SoftSolver *solver) {
     ARRAY_FREE(&solver->colour_of);
     ARRAY_FREE(&solver->next_lane);
     ARRAY_FREE(&solver->palettes);
-    ARRAY_FREE(&solver->motion);
-    ARRAY_FREE(&solver->last_velocity);
+    ARRAY_FREE(&solver->velocities);
+    ARRAY_FREE(&solver->last_velocities);
+    ARRAY_FREE(&solver->travels);
 }

@@ -93,10 +93,9 @@ typedef struct SoftSolver {
     size_t strip_count;
     Indices lifted_in; // by body: one more than the last pass of soft_lift that moved it
     Indices strip_of_body, strip_of_row, slot_of, body_in, by_strip, colour_of, next_lane;
-    ARRAY(Palette) palettes;     // by slot
-    ARRAY(double) motion;        // by slot: velocity then travel, each of the slot's width
-    ARRAY(double) last_velocity; // by slot
-    ARRAY(struct Swing) swings;  // by slot
+    ARRAY(Palette) palettes;                            // by slot
+    ARRAY(double) velocities, last_velocities, travels; // the tables of motion, by slot
+    ARRAY(struct Swing) swings;                         // by slot
 } SoftSolver;
 
 // After soft_arrange: sets each body's travel, turn and end velocities. It may be run again with

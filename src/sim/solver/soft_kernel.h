@@ -11,7 +11,7 @@ typedef double Lanes __attribute__((vector_size(8 * LANES), aligned(8)));
 // Rows that share no body, side by side. Lengths are as given; the unit of time is a substep.
 // Pushes are in units of the speed that they give the pair.
 typedef struct {
-    uint32_t a[LANES], b[LANES]; // slots
+    uint32_t a[LANES], b[LANES]; // where the slots start, in the tables of motion
     Lanes gap, share_a, friction, push, pushed;
     Lanes kept;      // of a push, from one substep to the next
     Lanes vectors[]; // the normal, then the tangent push: one number in 2D, three in 3D
@@ -64,9 +64,9 @@ static inline size_t batch_numbers(int dimensions, bool turns) {
     return sizeof(Batch) / sizeof(double) + vectors * LANES;
 }
 
-// A velocity, then any angular velocity, padded to an even count.
+// The numbers of a body in each table of motion: along the axes, then about them.
 static inline size_t slot_width(int dimensions, bool turns) {
-    return (dimensions == 2 ? 2 : 4) + (turns ? 2 : 0);
+    return dimensions == 2 ? (turns ? 3 : 2) : (turns ? 6 : 4);
 }
 
 INLINE Vec read_angular(const double *slot, int dimensions) {
@@ -80,8 +80,10 @@ INLINE void write_angular(double *slot, Vec value, int dimensions) {
         memcpy(slot + 3, value.at, sizeof value.at);
 }
 
+// A strip has room for LANES more numbers, so that no vector need lie across two cache lines.
 static inline Batch *batch_at(const SoftSolver *solver, const Strip *strip, size_t index) {
-    return (Batch *)(strip->batches.items +
+    size_t lead = -(uintptr_t)strip->batches.items % sizeof(Lanes) / sizeof(double);
+    return (Batch *)(strip->batches.items + lead +
                      index * batch_numbers(solver->dimensions, solver->turns));
 }
 

@@ -111,9 +111,10 @@ static void colour_strip(void *context, size_t index) {
         next_lane[colour] = lanes;
         lanes += (count + LANES - 1) / LANES * LANES;
     }
-    strip->failed = !ARRAY_RESIZE(&strip->lanes, lanes) ||
-                    !ARRAY_RESIZE(&strip->batches,
-                                  lanes / LANES * batch_numbers(solver->dimensions, solver->turns));
+    strip->failed =
+        !ARRAY_RESIZE(&strip->lanes, lanes) ||
+        !ARRAY_RESIZE(&strip->batches,
+                      LANES + lanes / LANES * batch_numbers(solver->dimensions, solver->turns));
     for (size_t lane = 0; lane < lanes && !strip->failed; lane++)
         strip->lanes.items[lane] = NONE;
     for (size_t i = 0; i < strip->row_count && !strip->failed; i++)
@@ -137,8 +138,9 @@ bool soft_arrange(SoftSolver *solver) {
         !ARRAY_RESIZE(&solver->body_in, slots) || !ARRAY_RESIZE(&solver->by_strip, count + 1) ||
         !ARRAY_RESIZE(&solver->colour_of, count + 1) ||
         !ARRAY_RESIZE(&solver->next_lane, count + 1) || !ARRAY_RESIZE(&solver->palettes, slots) ||
-        !ARRAY_RESIZE(&solver->motion, 2 * width * slots) ||
-        !ARRAY_RESIZE(&solver->last_velocity, width * slots) ||
+        !ARRAY_RESIZE(&solver->velocities, width * slots) ||
+        !ARRAY_RESIZE(&solver->travels, width * slots) ||
+        !ARRAY_RESIZE(&solver->last_velocities, width * slots) ||
         !ARRAY_RESIZE(&solver->swings, solver->turns ? slots : 0))
         return false;
     solver->has_rolling = false;

@@ -2,9 +2,8 @@
 
 #include "sim/solver/soft_kernel.h"
 
-static double *slot_of(const SoftSolver *solver, uint32_t body) {
-    return &solver->motion
-                .items[2 * slot_width(solver->dimensions, true) * solver->slot_of.items[body]];
+static size_t start_of_slot(const SoftSolver *solver, uint32_t body) {
+    return slot_width(solver->dimensions, true) * solver->slot_of.items[body];
 }
 
 static Vec read_linear(const double *slot, int dimensions) {
@@ -13,8 +12,8 @@ static Vec read_linear(const double *slot, int dimensions) {
 
 SoftStride soft_stride(const SoftSolver *solver, uint32_t body) {
     int dimensions = solver->dimensions;
-    const double *velocity = slot_of(solver, body),
-                 *travel = velocity + slot_width(dimensions, true);
+    const double *velocity = solver->velocities.items + start_of_slot(solver, body),
+                 *travel = solver->travels.items + start_of_slot(solver, body);
     double rate = 1 / substep_time(solver);
     return (SoftStride){read_linear(travel, dimensions), read_angular(travel, dimensions),
                         vec_scale(read_linear(velocity, dimensions), rate),
@@ -22,7 +21,8 @@ SoftStride soft_stride(const SoftSolver *solver, uint32_t body) {
 }
 
 void soft_set_stride(SoftSolver *solver, uint32_t body, Vec velocity, Vec spin) {
-    double *slot = slot_of(solver, body), step = substep_time(solver);
+    double *slot = solver->velocities.items + start_of_slot(solver, body),
+           step = substep_time(solver);
     for (int axis = 0; axis < solver->dimensions; axis++)
         slot[axis] = velocity.at[axis] * step;
     write_angular(slot, vec_scale(spin, step), solver->dimensions);

@@ -3,6 +3,7 @@
 // the gaps alone to follow, the springs would make energy.
 #include "sim/solver/soft_turning.h"
 
+#include "sim/common/space.h"
 #include "sim/solver/lever.h"
 
 // Of a row's width: how far an arc may leave its tangent.
@@ -44,11 +45,13 @@ INLINE Vec lengthen(Vec kept, Vec direction_in_2d, int dimensions) {
 }
 
 // As it stands between two substeps.
-static Vec turn_in(const SoftSolver *solver, uint32_t slot) {
-    size_t width = slot_width(solver->dimensions, true);
-    const double *motion = &solver->motion.items[2 * width * slot];
-    return vec_add(read_angular(motion + width, solver->dimensions),
-                   read_angular(motion, solver->dimensions));
+INLINE Vec turn_in(const SoftSolver *solver, size_t start_of_slot, int dimensions) {
+    return vec_add(read_angular(solver->travels.items + start_of_slot, dimensions),
+                   read_angular(solver->velocities.items + start_of_slot, dimensions));
+}
+
+INLINE Swing *swing_at(const SoftSolver *solver, uint32_t start_of_slot, int dimensions) {
+    return &solver->swings.items[start_of_slot / slot_width(dimensions, true)];
 }
 
 void turning_pack_bodies(SoftSolver *solver, const Strip *strip) {
@@ -58,10 +61,9 @@ void turning_pack_bodies(SoftSolver *solver, const Strip *strip) {
          slot++) {
         Vec spin = vec_scale(solver->spins.items[solver->body_in.items[slot]].velocity,
                              substep_time(solver));
-        double *motion = &solver->motion.items[2 * width * slot];
-        write_angular(motion, spin, dimensions);
-        write_angular(motion + width, vec_negate(spin), dimensions);
-        write_angular(&solver->last_velocity.items[width * slot], spin, dimensions);
+        write_angular(&solver->velocities.items[width * slot], spin, dimensions);
+        write_angular(&solver->travels.items[width * slot], vec_negate(spin), dimensions);
+        write_angular(&solver->last_velocities.items[width * slot], spin, dimensions);
     }
     memset(&solver->swings.items[strip->first_slot], 0, strip->slot_count * sizeof(Swing));
 }
@@ -71,9 +73,9 @@ void turning_unpack_bodies(SoftSolver *solver, const Strip *strip) {
     for (uint32_t slot = strip->first_slot + 1; slot < strip->first_slot + strip->slot_count;
          slot++) {
         SoftSpin *spin = &solver->spins.items[solver->body_in.items[slot]];
-        spin->turn = turn_in(solver, slot);
+        spin->turn = turn_in(solver, width * slot, solver->dimensions);
         spin->end_velocity =
-            vec_divide(read_angular(&solver->motion.items[2 * width * slot], solver->dimensions),
+            vec_divide(read_angular(&solver->velocities.items[width * slot], solver->dimensions),
                        substep_time(solver));
     }
 }
@@ -134,7 +136,7 @@ INLINE void carry(SoftSolver *solver, const SoftRow *row, const Vec arms[2], con
     Vec force = vec_add_scaled(loads->tangent, row->normal, loads->push);
     for (int side = 0; side < 2; side++) {
         uint32_t body = body_on(row, side);
-        double *last = &solver->last_velocity
+        double *last = &solver->last_velocities
                             .items[slot_width(dimensions, true) * solver->slot_of.items[body]];
         double factor = side ? -sign : sign;
         for (int axis = 0; axis < dimensions; axis++)
@@ -199,8 +201,9 @@ INLINE void pack_lane_as(SoftSolver *solver, Batch *batch, int lane, const SoftR
     const SoftLever *lever = lever_of(solver, row);
     const LeverLanes lanes = lever_lanes(batch, dimensions);
     double square = substep_time(solver) * substep_time(solver);
-    batch->a[lane] = solver->slot_of.items[row->a];
-    batch->b[lane] = solver->slot_of.items[row->b];
+    uint32_t width = (uint32_t)slot_width(dimensions, true);
+    batch->a[lane] = width * solver->slot_of.items[row->a];
+    batch->b[lane] = width * solver->slot_of.items[row->b];
     batch->friction[lane] = row->friction;
     (*lanes.rolling)[lane] = lever->rolling;
     put_vec(lanes.normal, lane, row->normal, dimensions);
@@ -210,7 +213,7 @@ INLINE void pack_lane_as(SoftSolver *solver, Batch *batch, int lane, const SoftR
                        lever->rolling > 0 ? vec_scale(lever->rolling_load, square) : vec_zero()};
     aim(solver, batch, lane, row, lever->arms, &loads, dimensions);
     for (int side = 0; side < 2; side++) {
-        Swing *swing = &solver->swings.items[side ? batch->b[lane] : batch->a[lane]];
+        Swing *swing = swing_at(solver, side ? batch->b[lane] : batch->a[lane], dimensions);
         double core_squared = vec_dot(lever->cores[side], lever->cores[side]),
                known = swing->reach * row->width;
         if (core_squared > known * known)
@@ -274,7 +277,7 @@ INLINE void follow_lane(SoftSolver *solver, Batch *batch, int lane, const SoftRo
     // What the inner loop will miss of each point's way, by taking the new arm for the whole turn.
     Vec missed[2];
     for (int side = 0; side < 2; side++) {
-        Vec turn = turn_in(solver, side ? batch->b[lane] : batch->a[lane]);
+        Vec turn = turn_in(solver, side ? batch->b[lane] : batch->a[lane], dimensions);
         Vec swept = swept_by(turn, lever->cores[side], dimensions);
         arms[side] = vec_add(lever->arms[side], swept);
         missed[side] =
@@ -286,13 +289,25 @@ INLINE void follow_lane(SoftSolver *solver, Batch *batch, int lane, const SoftRo
     aim(solver, batch, lane, row, arms, &loads, dimensions);
 }
 
+INLINE void follow_lanes(SoftSolver *solver, const Strip *strip, int dimensions) {
+    for (size_t i = 0; i < strip->lanes.count; i++) {
+        Batch *batch = batch_at(solver, strip, i / LANES);
+        int lane = (int)(i % LANES);
+        if (swing_at(solver, batch->a[lane], dimensions)->has_swung ||
+            swing_at(solver, batch->b[lane], dimensions)->has_swung)
+            follow_lane(solver, batch, lane, &solver->rows.items[strip->lanes.items[i]],
+                        dimensions);
+    }
+}
+
 static bool mark_swung(SoftSolver *solver, const Strip *strip) {
     bool any = false;
     for (uint32_t slot = strip->first_slot; slot < strip->first_slot + strip->slot_count; slot++) {
         Swing *swing = &solver->swings.items[slot];
         if (swing->reach == 0)
             continue;
-        Vec turn = turn_in(solver, slot), since = vec_sub(turn, swing->aimed_turn);
+        Vec turn = turn_in(solver, slot_width(solver->dimensions, true) * slot, solver->dimensions),
+            since = vec_sub(turn, swing->aimed_turn);
         // Nothing brings an anchor's rider back from its tangent, so the bends would add up.
         bool is_anchor = solver->bodies.items[solver->body_in.items[slot]].inverse_mass == 0;
         swing->has_swung = swing->reach * vec_dot(since, since) > (is_anchor ? 0 : 2 * MOST_BEND);
@@ -310,18 +325,8 @@ void turning_follow_arms(void *context, size_t index) {
     // The rows between slices come last, and are on the others' bodies.
     for (size_t i = 0; index == solver->strip_count - 1 && i < index; i++)
         strip->has_swung |= solver->strips.items[i].has_swung;
-    const Swing *swings = solver->swings.items;
-    for (size_t i = 0; strip->has_swung && i < strip->lanes.count; i++) {
-        Batch *batch = batch_at(solver, strip, i / LANES);
-        int lane = (int)(i % LANES);
-        if (!swings[batch->a[lane]].has_swung && !swings[batch->b[lane]].has_swung)
-            continue;
-        const SoftRow *row = &solver->rows.items[strip->lanes.items[i]];
-        if (solver->dimensions == 2)
-            follow_lane(solver, batch, lane, row, 2);
-        else
-            follow_lane(solver, batch, lane, row, 3);
-    }
+    if (strip->has_swung)
+        IN_SPACE(solver->dimensions, follow_lanes, solver, strip);
 }
 
 Vec turning_tangent_push(const SoftSolver *solver, Batch *batch, int lane, const SoftRow *row) {
