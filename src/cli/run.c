@@ -83,14 +83,6 @@ static bool open_outputs(Run *run, Error *error) {
            prepare_checkpoints(run, error);
 }
 
-static BodyState final_state(void *sim, Rank rank) {
-    return sim_body(sim, rank);
-}
-
-static JointState final_joint(void *sim, uint32_t joint) {
-    return sim_joint(sim, joint);
-}
-
 static bool cannot_save(const Run *run, Error *error) {
     return FAIL(error, STATUS_UNFINISHED, "cannot write %s: %s", run->saved.path,
                 system_reason(errno).text);
@@ -106,8 +98,7 @@ static bool save(Run *run, Error *error) {
         close(descriptor);
         return false;
     }
-    Snapshot snapshot = {sim_frame(run->sim).number,   final_state, run->sim,
-                         warnings_for(run->arguments), final_joint, run->sim};
+    Snapshot snapshot = snapshot_of(run->sim, warnings_for(run->arguments));
     bool saved = save_scenario(file, &run->loaded, &snapshot, error);
     bool closed = fclose(file) == 0;
     return saved && (closed || cannot_save(run, error));

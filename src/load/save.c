@@ -216,6 +216,18 @@ static bool find_bodies_to_come(Saver *saver, bool *any) {
     return ok;
 }
 
+static BodyState body_in(const void *sim, Rank number) {
+    return sim_body(sim, number);
+}
+
+static JointState joint_in(const void *sim, uint32_t joint) {
+    return sim_joint(sim, joint);
+}
+
+Snapshot snapshot_of(const Sim *sim, Warnings warnings) {
+    return (Snapshot){sim_frame(sim).number, body_in, sim, warnings, joint_in, sim};
+}
+
 bool save_scenario(FILE *file, const Loaded *loaded, const Snapshot *snapshot, Error *error) {
     Saver saver = {
         .file = file, .loaded = loaded, .scenario = &loaded->scenario, .snapshot = snapshot};

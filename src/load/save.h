@@ -9,12 +9,15 @@
 
 typedef struct {
     int64_t frames_run;
-    BodyState (*body)(void *context, Rank rank);
-    void *context;
+    BodyState (*body)(const void *context, Rank rank);
+    const void *context;
     Warnings warnings;
-    JointState (*joint)(void *context, uint32_t joint);
+    JointState (*joint)(const void *context, uint32_t joint);
     const Sim *sim; // for what actions have added and changed; may be null if they have not
 } Snapshot;
+
+// Of its latest frame.
+Snapshot snapshot_of(const Sim *sim, Warnings warnings);
 
 // Writes a scenario that starts from the snapshot and carries on with the rest of the timeline.
 // The caller flushes and closes the file.

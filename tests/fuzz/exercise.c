@@ -74,22 +74,13 @@ static void note_unloadable(void *warned, const char *message) {
     *(bool *)warned |= strstr(message, "will not load") != NULL;
 }
 
-static BodyState body_state(void *sim, Rank rank) {
-    return sim_body(sim, rank);
-}
-
-static JointState joint_state(void *sim, uint32_t joint) {
-    return sim_joint(sim, joint);
-}
-
 static void check_saved(const Loaded *loaded, Sim *sim) {
     char *text;
     size_t length;
     Error error = {0};
     FILE *file = open_memstream(&text, &length);
     bool warned = false;
-    Snapshot snapshot = {sim_frame(sim).number,      body_state,  sim,
-                         {note_unloadable, &warned}, joint_state, sim};
+    Snapshot snapshot = snapshot_of(sim, (Warnings){note_unloadable, &warned});
     require(file && save_scenario(file, loaded, &snapshot, &error) && fclose(file) == 0,
             "a run can be saved", error.message);
     Loaded again;

@@ -64,11 +64,11 @@ const char *warnings_from(const char *text) {
     return text_string(&warnings);
 }
 
-static BodyState initial_state(void *context, Rank rank) {
+static BodyState initial_state(const void *context, Rank rank) {
     return starting_state(&((const Scenario *)context)->bodies.items[rank]);
 }
 
-static JointState initial_joint(void *context, uint32_t index) {
+static JointState initial_joint(const void *context, uint32_t index) {
     const Joint *joint = &((const Scenario *)context)->joints.items[index];
     return (JointState){true, joint->at_a, joint->at_b, joint->axis, 0, joint->motor};
 }
@@ -78,9 +78,9 @@ const char *described(const Loaded *loaded) {
     size_t size;
     FILE *file = open_memstream(&descriptions[description_count], &size);
     ck_assert_ptr_nonnull(file);
-    Scenario scenario = loaded->scenario;
     ck_assert(save_scenario(
-        file, loaded, &(Snapshot){0, initial_state, &scenario, {0}, initial_joint, NULL}, &error));
+        file, loaded, &(Snapshot){0, initial_state, &loaded->scenario, {0}, initial_joint, NULL},
+        &error));
     ck_assert_int_eq(fclose(file), 0);
     return descriptions[description_count++];
 }

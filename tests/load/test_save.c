@@ -69,7 +69,7 @@ START_TEST(every_key_comes_back) {
 END_TEST
 
 // A body whose id begins with `gone` is, and the one called `stopped` has been.
-static BodyState state_by_name(void *context, Rank rank) {
+static BodyState state_by_name(const void *context, Rank rank) {
     const char *id = ((const Scenario *)context)->bodies.items[rank].id;
     return (BodyState){.present = strncmp(id, "gone", 4) != 0,
                        .type = strcmp(id, "stopped") == 0 ? BODY_STATIC : BODY_DYNAMIC,
@@ -79,11 +79,11 @@ static BodyState state_by_name(void *context, Rank rank) {
 
 static const Scenario *saved_after(const Loaded *loaded, int64_t frames) {
     FILE *file = fopen(scratch_path("saved.json"), "w");
-    Scenario scenario = loaded->scenario;
     Error error;
     ck_assert_ptr_nonnull(file);
-    ck_assert(save_scenario(
-        file, loaded, &(Snapshot){frames, state_by_name, &scenario, {0}, NULL, NULL}, &error));
+    ck_assert(save_scenario(file, loaded,
+                            &(Snapshot){frames, state_by_name, &loaded->scenario, {0}, NULL, NULL},
+                            &error));
     ck_assert_int_eq(fclose(file), 0);
     return &load_path(scratch_path("saved.json"), NULL)->scenario;
 }
@@ -155,11 +155,11 @@ END_TEST
 START_TEST(a_failed_write_is_reported) {
     const Loaded *loaded = load_with("{'bodies': [{'radius': 1}]}", NULL);
     FILE *read_only = fopen(scratch_write("saved.json", ""), "r");
-    Scenario scenario = loaded->scenario;
     Error error;
     ck_assert_ptr_nonnull(read_only);
     ck_assert(!save_scenario(read_only, loaded,
-                             &(Snapshot){0, state_by_name, &scenario, {0}, NULL, NULL}, &error));
+                             &(Snapshot){0, state_by_name, &loaded->scenario, {0}, NULL, NULL},
+                             &error));
     ck_assert_int_eq(error.status, STATUS_UNFINISHED);
     ck_assert_int_eq(fclose(read_only), 0);
 }

@@ -108,20 +108,12 @@ static Scene *draw_scene(int seed) {
     return scene;
 }
 
-static BodyState state_in(void *sim, Rank number) {
-    return sim_body(sim, number);
-}
-
-static JointState joint_in(void *sim, uint32_t joint) {
-    return sim_joint(sim, joint);
-}
-
 static void require_loadable_end(const Loaded *loaded, Sim *sim) {
     char *text;
     size_t length;
     Error error;
     FILE *file = open_memstream(&text, &length);
-    Snapshot snapshot = {sim_frame(sim).number, state_in, sim, {0}, joint_in, sim};
+    Snapshot snapshot = snapshot_of(sim, (Warnings){0});
     ck_assert(save_scenario(file, loaded, &snapshot, &error) && fclose(file) == 0);
     Loaded again;
     ck_assert_msg(load_text(&again, "saved", text, length, NULL, &error), "%s", error.message);
