@@ -1,7 +1,7 @@
 // The setters. Each checks its arguments, and hands the engine the action of a timeline entry.
-#include "load/actions.h"
 #include "api/handles.h"
 #include "load/load.h"
+#include "model/room.h"
 #include "model/wrap.h"
 
 static bool finish(CollsimSim *sim, bool done, CollsimError *error) {

@@ -7,6 +7,7 @@
 #include "load/roster.h"
 #include "load/terms.h"
 #include "model/matches.h"
+#include "model/room.h"
 #include "model/schedule.h"
 
 // What a glob's bodies are like, taken together, so that its entries need not each check them all.
@@ -34,26 +35,6 @@ static bool make_adds(Loader *loader, const Cue *cue, const Rank *ranks) {
                 return false;
     }
     return true;
-}
-
-// How a body that turns will stand is not known, so only its centre is held to the bounds. Returns
-// the body to hold to them, whose form may be `speck`.
-static Body as_held(Body body, PartialVec *position, Form *speck) {
-    if (!body.turns || body.form->kind == OUTLINE_BALL)
-        return body;
-    Vec center = form_center(body.form);
-    if (!body.form->corner_anchor && !vec_is_zero(center))
-        *position = (PartialVec){0};
-    position->value = vec_add(position->value, center);
-    *speck = (Form){.shape.dimensions = body.form->shape.dimensions};
-    body.form = speck;
-    return body;
-}
-
-bool placed_outside(const Scenario *scenario, const Body *body, PartialVec position) {
-    Form speck;
-    Body held = as_held(*body, &position, &speck);
-    return axis_outside(scenario, &held, &position) >= 0;
 }
 
 static bool check_placing(const Loader *loader, const Cue *cue, const Body *body) {

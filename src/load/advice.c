@@ -1,6 +1,7 @@
 #include "load/advice.h"
 
 #include "load/rank.h"
+#include "model/room.h"
 
 enum { LEAST_SLACKS = 1000 };
 

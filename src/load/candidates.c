@@ -1,7 +1,7 @@
 #include "load/candidates.h"
 
-#include "load/actions.h"
 #include "model/matches.h"
+#include "model/room.h"
 #include "model/turning.h"
 
 typedef struct {

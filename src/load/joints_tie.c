@@ -5,6 +5,7 @@
 #include "load/advice.h"
 #include "load/rank.h"
 #include "load/traits.h"
+#include "model/room.h"
 #include "model/turning.h"
 
 static bool has(const JointDraft *draft, int key) {

@@ -10,7 +10,6 @@
 #include "syntax/hints.h"
 
 #define SMALLEST_SIZE 1e-30 // and dt and mass
-#define SLACK_PER_SCALE 0x1p-44
 enum { MOST_BODIES = 10000000 };
 #define TOO_MANY_BODIES "more bodies than the limit of 10,000,000"
 

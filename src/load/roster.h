@@ -16,10 +16,4 @@ const char *numbered_id(Loader *loader, const Template *template, const size_t *
 bool check_in_bounds(const Loader *loader, Origin origin, const Body *body,
                      const PartialVec *position);
 
-// The first axis on which that check would fail, or -1.
-int axis_outside(const Scenario *scenario, const Body *body, const PartialVec *position);
-
-// How far a body in this state must be moved to pass that check: zero, or flush with the walls.
-Vec way_into_bounds(const Scenario *scenario, const Body *body, const BodyState *state);
-
 #endif

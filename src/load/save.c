@@ -1,11 +1,11 @@
 #include "load/save.h"
 
 #include "load/keys.h"
-#include "load/roster.h"
 #include "load/save_body.h"
 #include "load/save_entries.h"
 #include "load/save_joint.h"
 #include "load/save_remains.h"
+#include "model/room.h"
 #include "model/schedule.h"
 #include "syntax/json_write.h"
 #include "syntax/message.h"

@@ -1,12 +1,11 @@
 #include "load/save_entries.h"
 
-#include "load/actions.h"
 #include "load/keys.h"
-#include "load/roster.h"
 #include "load/save_body.h"
 #include "load/save_joint.h"
 #include "load/save_remains.h"
 #include "log/format.h"
+#include "model/room.h"
 #include "model/schedule.h"
 #include "model/turning.h"
 #include "sim/progress.h"
