@@ -3,9 +3,9 @@
 
 #include "cli/process.h"
 #include "cli/terminal.h"
-#include "load/save.h"
 #include "model/matches.h"
 #include "run/record.h"
+#include "save/save.h"
 
 #include <errno.h>
 #include <unistd.h>

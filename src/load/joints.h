@@ -4,10 +4,6 @@
 
 #include "load/loader.h"
 
-// How far the ends may start from a `length`, as a share of it: what the engine holds in any
-// linkage, so that a saved one loads again.
-#define ALLOWED_STRETCH 1e-3
-
 // Also makes the body that stands for the world in each joint with no `b`.
 bool read_joints(Loader *loader);
 bool tie_joints(Loader *loader);

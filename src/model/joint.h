@@ -8,6 +8,10 @@
 
 typedef enum { JOINT_ROD, JOINT_ROPE, JOINT_SPRING, JOINT_PIN } JointKind;
 
+// How far the ends may start from a `length`, as a share of it: what the engine holds in any
+// linkage, so that a saved one loads again.
+#define ALLOWED_STRETCH 1e-3
+
 // With no torque, there is none.
 typedef struct {
     double speed, max_torque;

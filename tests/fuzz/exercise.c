@@ -1,6 +1,6 @@
 #include "fuzz/exercise.h"
 
-#include "load/save.h"
+#include "save/save.h"
 #include "verify/checklist.h"
 #include "verify/golden.h"
 

@@ -1,8 +1,8 @@
 #include "load/loading.h"
 
 #include "base/text.h"
-#include "load/save.h"
 #include "model/turning.h"
+#include "save/save.h"
 
 enum { MOST_KEPT = 256 };
 

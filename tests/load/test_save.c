@@ -1,4 +1,4 @@
-#include "load/save.h"
+#include "save/save.h"
 
 #include "base/hash.h"
 #include "load/loading.h"

@@ -1,6 +1,6 @@
 // Random scenes full of rules, held to the engine's invariants and to the promise of the same
 // bytes.
-#include "load/save.h"
+#include "save/save.h"
 #include "sim/scene.h"
 #include "support/command.h"
 

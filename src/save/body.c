@@ -1,4 +1,4 @@
-#include "load/save_body.h"
+#include "save/body.h"
 
 #include "load/keys.h"
 #include "model/matches.h"

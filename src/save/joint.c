@@ -1,7 +1,8 @@
-#include "load/save_joint.h"
+#include "save/joint.h"
 
-#include "load/joints.h"
-#include "load/save_body.h"
+#include "load/keys.h"
+#include "model/names.h"
+#include "save/body.h"
 
 static void number_key(Text *text, int key, double number, bool wanted) {
     if (wanted) {

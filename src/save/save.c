@@ -1,12 +1,12 @@
-#include "load/save.h"
+#include "save/save.h"
 
 #include "load/keys.h"
-#include "load/save_body.h"
-#include "load/save_entries.h"
-#include "load/save_joint.h"
-#include "load/save_remains.h"
 #include "model/room.h"
 #include "model/schedule.h"
+#include "save/body.h"
+#include "save/entries.h"
+#include "save/joint.h"
+#include "save/remains.h"
 #include "syntax/json_write.h"
 #include "syntax/message.h"
 

@@ -1,9 +1,9 @@
 // What the writers of a saved scenario share: the text, and the bodies as the run has left them.
-#ifndef LOAD_SAVER_H
-#define LOAD_SAVER_H
+#ifndef SAVE_SAVER_H
+#define SAVE_SAVER_H
 
 #include "base/text.h"
-#include "load/save.h"
+#include "save/save.h"
 
 typedef struct {
     FILE *file;

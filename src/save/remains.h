@@ -1,11 +1,11 @@
 // Which names will still mean something in a saved scenario.
-#ifndef LOAD_SAVE_REMAINS_H
-#define LOAD_SAVE_REMAINS_H
+#ifndef SAVE_REMAINS_H
+#define SAVE_REMAINS_H
 
-#include "load/saver.h"
 #include "model/brood.h"
 #include "model/matches.h"
 #include "model/rule.h"
+#include "save/saver.h"
 
 // What is left of a glob's bodies, be they present or yet to come.
 typedef struct {

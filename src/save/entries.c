@@ -1,13 +1,13 @@
-#include "load/save_entries.h"
+#include "save/entries.h"
 
 #include "load/keys.h"
-#include "load/save_body.h"
-#include "load/save_joint.h"
-#include "load/save_remains.h"
 #include "log/format.h"
 #include "model/room.h"
 #include "model/schedule.h"
 #include "model/turning.h"
+#include "save/body.h"
+#include "save/joint.h"
+#include "save/remains.h"
 #include "sim/progress.h"
 
 #include <inttypes.h>

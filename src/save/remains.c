@@ -1,7 +1,7 @@
-#include "load/save_remains.h"
+#include "save/remains.h"
 
-#include "load/save_body.h"
 #include "model/turning.h"
+#include "save/body.h"
 #include "sim/progress.h"
 
 static void take_in(const Saver *saver, Rank number, Remains *remains) {

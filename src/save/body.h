@@ -1,6 +1,6 @@
 // The pieces of a saved scenario. Each key comes with a comma before it, unless it is the first.
-#ifndef LOAD_SAVE_BODY_H
-#define LOAD_SAVE_BODY_H
+#ifndef SAVE_BODY_H
+#define SAVE_BODY_H
 
 #include "base/text.h"
 #include "load/load.h"

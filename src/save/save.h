@@ -1,6 +1,6 @@
 // From the state of a run back to the text of a scenario.
-#ifndef LOAD_SAVE_H
-#define LOAD_SAVE_H
+#ifndef SAVE_SAVE_H
+#define SAVE_SAVE_H
 
 #include "load/load.h"
 #include "sim/sim.h"

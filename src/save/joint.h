@@ -1,6 +1,6 @@
-// The pieces of a saved scenario that are about joints. See save_body.h.
-#ifndef LOAD_SAVE_JOINT_H
-#define LOAD_SAVE_JOINT_H
+// The pieces of a saved scenario that are about joints. See body.h.
+#ifndef SAVE_JOINT_H
+#define SAVE_JOINT_H
 
 #include "base/text.h"
 #include "model/scenario.h"

@@ -1,8 +1,8 @@
-#include "load/saver.h"
+#include "save/saver.h"
 
 #include "load/keys.h"
-#include "load/save_body.h"
 #include "model/turning.h"
+#include "save/body.h"
 #include "sim/progress.h"
 
 #include <errno.h>
