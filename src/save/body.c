@@ -4,35 +4,13 @@
 #include "model/matches.h"
 #include "model/route.h"
 #include "model/turning.h"
+#include "save/members.h"
 
 #include <inttypes.h>
 
-void save_key(Text *text, const char *key) {
-    text_add(text, ", \"");
-    text_add(text, key);
-    text_add(text, "\": ");
-}
-
-static void save_partial(Text *text, const PartialVec *vector, int dimensions) {
-    for (int axis = 0; axis < 3 && axis < dimensions; axis++) {
-        text_add(text, axis == 0 ? "[" : ", ");
-        if (vector->given[axis])
-            text_add_number(text, vector->value.at[axis], SHORTEST);
-        else
-            text_add(text, "null");
-    }
-    text_add_char(text, ']');
-}
-
-void save_vector(Text *text, Vec vector, int dimensions) {
-    save_partial(text, &(PartialVec){vector, {true, true, true}}, dimensions);
-}
-
 static void number_key(Text *text, int key, double number, double usual) {
-    if (number != usual) {
-        save_key(text, BODY_KEYS[key]);
-        text_add_number(text, number, SHORTEST);
-    }
+    if (number != usual)
+        save_number(text, BODY_KEYS[key], number);
 }
 
 static void vector_key(Text *text, int key, Vec vector, int dimensions, bool wanted) {
@@ -43,10 +21,8 @@ static void vector_key(Text *text, int key, Vec vector, int dimensions, bool wan
 }
 
 static void string_key(Text *text, int key, const char *string, bool wanted) {
-    if (wanted) {
-        save_key(text, BODY_KEYS[key]);
-        text_add_json(text, string);
-    }
+    if (wanted)
+        save_string(text, BODY_KEYS[key], string);
 }
 
 // `json` may be null.
@@ -217,10 +193,8 @@ static void save_oscillation(Text *text, const Route *route, int dimensions) {
     save_key(text, BODY_KEYS[KEY_OSCILLATE]);
     text_format(text, "{\"%s\": ", OSCILLATE_KEYS[OSCILLATE_AMPLITUDE]);
     save_vector(text, route->amplitude, dimensions);
-    save_key(text, OSCILLATE_KEYS[OSCILLATE_FREQUENCY]);
-    text_add_number(text, route->frequency, SHORTEST);
-    save_key(text, OSCILLATE_KEYS[OSCILLATE_PHASE]);
-    text_add_number(text, route->phase, SHORTEST);
+    save_number(text, OSCILLATE_KEYS[OSCILLATE_FREQUENCY], route->frequency);
+    save_number(text, OSCILLATE_KEYS[OSCILLATE_PHASE], route->phase);
     text_add_char(text, '}');
 }
 
@@ -232,12 +206,9 @@ static void save_path(Text *text, const Route *route, int dimensions) {
         save_vector(text, route->points[i].at, dimensions);
     }
     text_add_char(text, ']');
-    save_key(text, PATH_KEYS[PATH_SPEED]);
-    text_add_number(text, route->speed, SHORTEST);
-    save_key(text, PATH_KEYS[PATH_LOOP]);
-    text_add_json(text, LOOP_NAMES[route->loop]);
-    save_key(text, PATH_KEYS[PATH_START]);
-    text_add_number(text, route->start, SHORTEST);
+    save_number(text, PATH_KEYS[PATH_SPEED], route->speed);
+    save_string(text, PATH_KEYS[PATH_LOOP], LOOP_NAMES[route->loop]);
+    save_number(text, PATH_KEYS[PATH_START], route->start);
     text_add_char(text, '}');
 }
 
@@ -290,8 +261,7 @@ static void save_twist(Text *text, const Twist *twist, int dimensions) {
         quat_dot(twist->orientation, twist->orientation) > 0) {
         quaternion_key(text, CUE_KEYS[CUE_ORIENTATION], twist->orientation);
     } else if (twist->sets_angle) {
-        save_key(text, CUE_KEYS[CUE_ANGLE]);
-        text_add_number(text, twist->angle, SHORTEST);
+        save_number(text, CUE_KEYS[CUE_ANGLE], twist->angle);
     }
     if (partial_is_given(&twist->angular_velocity))
         angular_key(text, &twist->angular_velocity, dimensions);

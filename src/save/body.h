@@ -1,4 +1,4 @@
-// The pieces of a saved scenario. Each key comes with a comma before it, unless it is the first.
+// The pieces of a saved scenario that are about bodies. Keys come as in members.h.
 #ifndef SAVE_BODY_H
 #define SAVE_BODY_H
 
@@ -6,8 +6,6 @@
 #include "load/load.h"
 #include "model/frame.h"
 
-void save_key(Text *text, const char *key);
-void save_vector(Text *text, Vec vector, int dimensions);
 void save_material(Text *text, double restitution, double friction, double rolling_friction);
 
 // From a position in the run to the same in the saved scenario.

@@ -7,6 +7,7 @@
 #include "model/turning.h"
 #include "save/body.h"
 #include "save/joint.h"
+#include "save/members.h"
 #include "save/remains.h"
 #include "sim/progress.h"
 
@@ -87,8 +88,7 @@ static void write_action(Scribe *scribe, const Action *action, const BodyState *
 }
 
 static void number_key(Text *text, const char *key, double number) {
-    save_key(text, key);
-    text_add_number(text, lesser(number, LARGEST_NUMBER), SHORTEST);
+    save_number(text, key, lesser(number, LARGEST_NUMBER));
 }
 
 // `when` has the keys of the timing, in the order of CUE_KEYS; each that is negative is left out.
@@ -272,11 +272,9 @@ static void write_for_glob(Scribe *scribe, const Action *action) {
             write_for_any_of(scribe, *action, matches);
         return;
     }
-    for (size_t i = 0; i < matches->count; i++)
-        write_for_body(scribe, *action, matches->ranks[i]);
-    for (Rank number = 0; (number = next_newcomer(saver, number)) != NO_RANK; number++)
-        if (matches_take(matches, saver->scenario, number, saved_body(saver, number)))
-            write_for_body(scribe, *action, number);
+    MatchWalk walk = {.matches = matches};
+    for (Rank number; (number = next_match(saver, &walk)) != NO_RANK;)
+        write_for_body(scribe, *action, number);
 }
 
 static void write_if_alive(Scribe *scribe, const Action *action) {

@@ -2,13 +2,12 @@
 
 #include "load/keys.h"
 #include "model/names.h"
-#include "save/body.h"
+#include "save/members.h"
+#include "syntax/json.h"
 
 static void number_key(Text *text, int key, double number, bool wanted) {
-    if (wanted) {
-        save_key(text, JOINT_KEYS[key]);
-        text_add_number(text, number, SHORTEST);
-    }
+    if (wanted)
+        save_number(text, JOINT_KEYS[key], number);
 }
 
 static void vector_key(Text *text, int key, Vec vector, int dimensions) {
@@ -16,17 +15,11 @@ static void vector_key(Text *text, int key, Vec vector, int dimensions) {
     save_vector(text, vector, dimensions);
 }
 
-static void string_key(Text *text, const char *key, const char *string) {
-    save_key(text, key);
-    text_add_json(text, string);
-}
-
 static void motor_key(Text *text, Motor motor) {
     save_key(text, JOINT_KEYS[JOINT_KEY_MOTOR]);
     text_format(text, "{\"%s\": ", MOTOR_KEYS[MOTOR_SPEED]);
     text_add_number(text, motor.speed, SHORTEST);
-    save_key(text, MOTOR_KEYS[MOTOR_MAX_TORQUE]);
-    text_add_number(text, motor.max_torque, SHORTEST);
+    save_number(text, MOTOR_KEYS[MOTOR_MAX_TORQUE], motor.max_torque);
     text_add_char(text, '}');
 }
 
@@ -75,10 +68,10 @@ void save_joint(Text *text, const Scenario *scenario, const Joint *joint, const 
     bool is_pin = joint->kind == JOINT_PIN;
     text_add(text, "{\"id\": ");
     text_add_json(text, joint->id);
-    string_key(text, JOINT_KEYS[JOINT_KEY_TYPE], JOINT_NAMES[joint->kind]);
-    string_key(text, JOINT_KEYS[JOINT_KEY_A], scenario->bodies.items[joint->a].id);
+    save_string(text, JOINT_KEYS[JOINT_KEY_TYPE], JOINT_NAMES[joint->kind]);
+    save_string(text, JOINT_KEYS[JOINT_KEY_A], scenario->bodies.items[joint->a].id);
     if (!stands_for_world(scenario, joint->b))
-        string_key(text, JOINT_KEYS[JOINT_KEY_B], scenario->bodies.items[joint->b].id);
+        save_string(text, JOINT_KEYS[JOINT_KEY_B], scenario->bodies.items[joint->b].id);
     if (is_pin)
         save_pin(text, joint, state, scenario->dimensions);
     else
@@ -92,8 +85,8 @@ void save_joint(Text *text, const Scenario *scenario, const Joint *joint, const 
 }
 
 void save_joint_action(Text *text, const Scenario *scenario, const Action *action) {
-    string_key(text, CUE_KEYS[action->kind == ACTION_MOTOR ? CUE_JOINT : CUE_REMOVE],
-               scenario->joints.items[action->joint].id);
+    save_string(text, CUE_KEYS[action->kind == ACTION_MOTOR ? CUE_JOINT : CUE_REMOVE],
+                scenario->joints.items[action->joint].id);
     if (action->kind == ACTION_MOTOR)
         motor_key(text, action->motor);
 }

@@ -1,4 +1,4 @@
-// The pieces of a saved scenario that are about joints. See body.h.
+// The pieces of a saved scenario that are about joints. Keys come as in members.h.
 #ifndef SAVE_JOINT_H
 #define SAVE_JOINT_H
 

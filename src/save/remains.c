@@ -11,17 +11,11 @@ static void take_in(const Saver *saver, Rank number, Remains *remains) {
     remains->any_shifted |= !vec_is_zero(anchor_shift(saved_body(saver, number), &state));
 }
 
-static bool takes(const Saver *saver, const Matches *matches, Rank newcomer) {
-    return matches_take(matches, saver->scenario, newcomer, saved_body(saver, newcomer));
-}
-
 static Remains survey(const Saver *saver, const Matches *matches) {
     Remains remains = {.matches = matches};
-    for (size_t i = 0; i < matches->count; i++)
-        take_in(saver, matches->ranks[i], &remains);
-    for (Rank number = 0; (number = next_newcomer(saver, number)) != NO_RANK; number++)
-        if (takes(saver, matches, number))
-            take_in(saver, number, &remains);
+    MatchWalk walk = {.matches = matches};
+    for (Rank number; (number = next_match(saver, &walk)) != NO_RANK;)
+        take_in(saver, number, &remains);
     return remains;
 }
 
@@ -79,11 +73,9 @@ static bool suits(const Saver *saver, const Action *action, Rank number) {
 bool party_survives(Survivors *survivors, const Rule *rule, const Action *action) {
     const Saver *saver = survivors->saver;
     const Matches *matches = rule->between[action->party - 1].matches;
-    for (size_t i = 0; i < matches->count; i++)
-        if (suits(saver, action, matches->ranks[i]))
-            return true;
-    for (Rank number = 0; (number = next_newcomer(saver, number)) != NO_RANK; number++)
-        if (takes(saver, matches, number) && suits(saver, action, number))
+    MatchWalk walk = {.matches = matches};
+    for (Rank number; (number = next_match(saver, &walk)) != NO_RANK;)
+        if (suits(saver, action, number))
             return true;
     for (size_t i = 0; i < survivors->broods.count; i++) {
         const Brood *brood = survivors->broods.items[i];
@@ -113,11 +105,9 @@ bool common_orientation(const Survivors *survivors, const Matches *matches, cons
                         Quat *orientation) {
     const Saver *saver = survivors->saver;
     Poll poll = {.scenario = saver->scenario, .twist = twist};
-    for (size_t i = 0; i < matches->count; i++)
-        if (saved_state(saver, matches->ranks[i]).present)
-            poll_body(&poll, saved_body(saver, matches->ranks[i]));
-    for (Rank number = 0; (number = next_newcomer(saver, number)) != NO_RANK; number++)
-        if (takes(saver, matches, number))
+    MatchWalk walk = {.matches = matches};
+    for (Rank number; (number = next_match(saver, &walk)) != NO_RANK;)
+        if (saved_state(saver, number).present)
             poll_body(&poll, saved_body(saver, number));
     for (size_t i = 0; i < survivors->broods.count; i++)
         if (brood_may_match(survivors->broods.items[i], matches->glob))

@@ -6,6 +6,7 @@
 #include "save/body.h"
 #include "save/entries.h"
 #include "save/joint.h"
+#include "save/members.h"
 #include "save/remains.h"
 #include "syntax/json_write.h"
 #include "syntax/message.h"

@@ -82,3 +82,15 @@ Rank next_newcomer(const Saver *saver, Rank from) {
     return saver->snapshot->sim ? sim_present(saver->snapshot->sim, from > first ? from : first)
                                 : NO_RANK;
 }
+
+Rank next_match(const Saver *saver, MatchWalk *walk) {
+    const Matches *matches = walk->matches;
+    if (walk->listed < matches->count)
+        return matches->ranks[walk->listed++];
+    for (Rank number; (number = next_newcomer(saver, walk->newcomer)) != NO_RANK;) {
+        walk->newcomer = number + 1;
+        if (matches_take(matches, saver->scenario, number, saved_body(saver, number)))
+            return number;
+    }
+    return NO_RANK;
+}

@@ -3,6 +3,7 @@
 #define SAVE_SAVER_H
 
 #include "base/text.h"
+#include "model/matches.h"
 #include "save/save.h"
 
 typedef struct {
@@ -35,5 +36,15 @@ void write_body(Saver *saver, Rank number, const BodyState *state);
 
 // The first newcomer that is present from a number on, or NO_RANK.
 Rank next_newcomer(const Saver *saver, Rank from);
+
+// Zeroed but for the first, it is at its start.
+typedef struct {
+    const Matches *matches;
+    size_t listed;
+    Rank newcomer;
+} MatchWalk;
+
+// A glob's bodies: the scenario's, present or not, and then the newcomers. NO_RANK at the end.
+Rank next_match(const Saver *saver, MatchWalk *walk);
 
 #endif
