@@ -25,19 +25,14 @@ static bool was_dropped(const Loader *loader, const Json *const *keys, int key, 
            (spins && body->form->kind == OUTLINE_POINT);
 }
 
-static bool keep_text(Loader *loader, const Json *const *keys, const Body *body, Brood *brood) {
+static bool keep_keys(Loader *loader, const Json *const *keys, const Body *body, Brood *brood) {
     Text text = {0};
     for (int key = KEY_ID + 1; key < BODY_KEY_COUNT; key++)
-        if (keys[key] && key != KEY_META && !was_dropped(loader, keys, key, body)) {
-            text_format(&text, ", \"%s\": ", BODY_KEYS[key]);
-            json_write(&text, keys[key]);
-        }
+        if (keys[key] && key != KEY_META && !was_dropped(loader, keys, key, body))
+            json_write_member(&text, BODY_KEYS[key], keys[key]);
     if (brood->meta)
         text_format(&text, ", \"%s\": %s", BODY_KEYS[KEY_META], brood->meta);
-    brood->text = text_string(&text);
-    bool kept = text.failed ? OUT_OF_MEMORY(loader->error) : keep_string(loader, &brood->text);
-    text_free(&text);
-    return kept;
+    return keep_text(loader, &text, &brood->text);
 }
 
 // Of a numbered body's id, only what follows the number is kept.
@@ -146,7 +141,7 @@ bool read_brood(Loader *loader, const Json *body, Origin origin, bool recurs, bo
     if (recurs && repeat_is_random(&template.repeat))
         brood->variants = (size_t)clamp(MOST_IN_VARIANTS / (double)brood->each, 1, MOST_VARIANTS);
     *out = brood;
-    return keep_text(loader, keys, &template.body, brood) &&
+    return keep_keys(loader, keys, &template.body, brood) &&
            make_bodies(loader, &template, brood) &&
            (loader->so_far ? check_ids_are_free(loader, origin, brood)
                            : join_lineage(loader, origin, brood));

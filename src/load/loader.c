@@ -46,15 +46,19 @@ bool keep_string(Loader *loader, const char **string) {
     return *string || OUT_OF_MEMORY(loader->error);
 }
 
+bool keep_text(Loader *loader, Text *text, const char **string) {
+    *string = text_string(text);
+    bool kept = text->failed ? OUT_OF_MEMORY(loader->error) : keep_string(loader, string);
+    text_free(text);
+    return kept;
+}
+
 bool keep_meta(Loader *loader, const Json *value, const char **text) {
     if (!value || !loader->document.options->keep_meta)
         return true;
     Text json = {0};
     json_write(&json, value);
-    *text = text_string(&json);
-    bool kept = json.failed ? OUT_OF_MEMORY(loader->error) : keep_string(loader, text);
-    text_free(&json);
-    return kept;
+    return keep_text(loader, &json, text);
 }
 
 Origin origin_of(const Json *entry, int top_key) {

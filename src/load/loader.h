@@ -2,6 +2,7 @@
 #ifndef LOAD_LOADER_H
 #define LOAD_LOADER_H
 
+#include "base/text.h"
 #include "load/document.h"
 #include "load/share.h"
 #include "model/brood.h"
@@ -144,6 +145,7 @@ bool each_entry(Loader *loader, int top_key, bool (*read)(Loader *loader, Entry 
 // Copies that last as long as the scenario.
 void *keep_bytes(Loader *loader, const void *bytes, size_t size);
 bool keep_string(Loader *loader, const char **string);
+bool keep_text(Loader *loader, Text *text, const char **string); // and frees the text
 bool keep_meta(Loader *loader, const Json *value, const char **text);
 
 Origin origin_of(const Json *entry, int top_key);

@@ -36,14 +36,9 @@ static bool read_range(const Json *value, Range *range, Error *error) {
 static bool keep_filters(Loader *loader, const Json *const keys[RULE_KEY_COUNT], Rule *rule) {
     Text text = {0};
     for (int key = RULE_NORMAL; key <= RULE_IMPULSE; key++)
-        if (keys[key]) {
-            text_format(&text, ", \"%s\": ", RULE_KEYS[key]);
-            json_write(&text, keys[key]);
-        }
-    rule->filters = text_string(&text);
-    bool kept = text.failed ? OUT_OF_MEMORY(loader->error) : keep_string(loader, &rule->filters);
-    text_free(&text);
-    return kept;
+        if (keys[key])
+            json_write_member(&text, RULE_KEYS[key], keys[key]);
+    return keep_text(loader, &text, &rule->filters);
 }
 
 static bool read_filters(Loader *loader, const Json *const keys[RULE_KEY_COUNT], Rule *rule) {

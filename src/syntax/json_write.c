@@ -57,3 +57,8 @@ void json_write(Text *text, const Json *value) {
         break;
     }
 }
+
+void json_write_member(Text *text, const char *key, const Json *value) {
+    text_format(text, ", \"%s\": ", key);
+    json_write(text, value);
+}

@@ -8,4 +8,7 @@
 // On one line, and without the comments of raw text.
 void json_write(Text *text, const Json *value);
 
+// A member that follows others in an object, with the comma before it. `key` needs no escapes.
+void json_write_member(Text *text, const char *key, const Json *value);
+
 #endif
