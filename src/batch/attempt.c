@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "batch/store.h"
+#include "run/interrupt.h"
 #include "run/record.h"
 #include "verify/watch.h"
 
@@ -22,9 +23,13 @@ typedef struct {
     Row outcome;
 } Attempt;
 
+static bool keep_going(Attempt *attempt) {
+    return check_not_interrupted(&attempt->study->options->sim, attempt->error);
+}
+
 // Memory that ran out is no fact about the run: another attempt would give another table.
 static bool fail_run(Attempt *attempt) {
-    if (!error_is_out_of_memory(attempt->error) && study_keep_going(attempt->study, attempt->error))
+    if (!error_is_out_of_memory(attempt->error) && keep_going(attempt))
         attempt->result->verdict = ATTEMPT_FAILED;
     return false;
 }
@@ -99,7 +104,7 @@ static bool observe(Attempt *attempt) {
         gauge_observe(&attempt->gauges[i], attempt->sim);
     return watch_observe(&attempt->watch, attempt->sim, attempt->error) &&
            (!attempt->writer || record_frame(attempt->writer, attempt->sim, attempt->error)) &&
-           study_keep_going(attempt->study, attempt->error);
+           keep_going(attempt);
 }
 
 static bool simulate(Attempt *attempt) {
@@ -141,7 +146,7 @@ static bool simulate_into_folder(Attempt *attempt) {
 static bool perform(Attempt *attempt, uint64_t number) {
     const Study *study = attempt->study;
     Row *row = &attempt->result->row;
-    if (!study_keep_going(attempt->study, attempt->error) ||
+    if (!keep_going(attempt) ||
         !plan_run(&study->plan, number, &attempt->run, &attempt->arena, attempt->error))
         return false;
     study_add_run(study, &attempt->run, row);

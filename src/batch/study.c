@@ -1,6 +1,7 @@
 #include "batch/study.h"
 
 #include "base/hash.h"
+#include "run/interrupt.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,18 +22,12 @@ static bool add_measure(Study *study, const char *text, Error *error) {
     return ARRAY_PUSH(&study->measures, measure) || OUT_OF_MEMORY(error);
 }
 
-bool study_keep_going(const Study *study, Error *error) {
-    const SimOptions *sim = &study->options->sim;
-    return !sim->interrupted || !sim->interrupted(sim->interrupt_context) ||
-           FAIL(error, STATUS_UNFINISHED, "interrupted");
-}
-
 // Widens the layout if the run loads.
 static bool probe_run(Study *study, uint64_t number, bool *loads, Error *error) {
     Arena arena = {0};
     Run run;
     Loaded loaded;
-    if (!study_keep_going(study, error))
+    if (!check_not_interrupted(&study->options->sim, error))
         return false;
     bool ok = plan_run(&study->plan, number, &run, &arena, error);
     *loads = ok && load_file(&loaded, run.scenario, &run.load, error);

@@ -17,9 +17,6 @@ typedef struct {
 bool study_prepare(Study *study, const BatchOptions *options, Error *error);
 void study_free(Study *study);
 
-// False and an error once the user has interrupted it.
-bool study_keep_going(const Study *study, Error *error);
-
 // A row is the cells that describe a run and then, unless it is a dry run, one of the two outcomes.
 void study_add_header(const Study *study, Row *header);
 void study_add_run(const Study *study, const Run *run, Row *row);

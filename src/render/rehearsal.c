@@ -1,5 +1,7 @@
 #include "render/rehearsal.h"
 
+#include "run/interrupt.h"
+
 // The simulation may own the id and the traits.
 static bool take_newcomers(Scenario *whole, const Sim *sim, Arena *arena, Error *error) {
     while (whole->bodies.count < sim_body_count(sim)) {
@@ -39,11 +41,9 @@ const Scenario *rehearse(const Scenario *scenario, int64_t frames, const SimOpti
     memset(&whole.bodies, 0, sizeof whole.bodies);
     bool ok = sim && (ARRAY_APPEND(&whole.bodies, &scenario->bodies) || OUT_OF_MEMORY(error)) &&
               take_newcomers(&whole, sim, arena, error);
-    for (int64_t frame = 0; ok && frame < frames; frame++) {
-        if (quiet.interrupted && quiet.interrupted(quiet.interrupt_context))
-            ok = FAIL(error, STATUS_UNFINISHED, "interrupted");
-        ok = ok && sim_step(sim, error) && take_newcomers(&whole, sim, arena, error);
-    }
+    for (int64_t frame = 0; ok && frame < frames; frame++)
+        ok = check_not_interrupted(options, error) && sim_step(sim, error) &&
+             take_newcomers(&whole, sim, arena, error);
     const Scenario *kept = ok ? keep(whole, arena, error) : NULL;
     ARRAY_FREE(&whole.bodies);
     sim_destroy(sim);

@@ -1,6 +1,6 @@
 #include "run/record.h"
 
-static Rank next_present(const void *sim, Rank from) {
+Rank next_in_sim(const void *sim, Rank from) {
     return sim_present(sim, from);
 }
 
@@ -21,7 +21,7 @@ static const Body *describe(const void *sim, Rank number) {
 }
 
 static LogSource source_of(const Sim *sim) {
-    return (LogSource){sim, next_present, body_of, totals_of, body_count, describe};
+    return (LogSource){sim, next_in_sim, body_of, totals_of, body_count, describe};
 }
 
 bool record_frame(LogWriter *writer, const Sim *sim, Error *error) {

@@ -14,4 +14,7 @@ void archive_recording(Archive *archive, LogWriter *writer, const Sim *sim);
 // Writes the summary and flushes.
 bool record_end(LogWriter *writer, const Sim *sim, Error *error);
 
+// A NextPresent whose context is a Sim.
+Rank next_in_sim(const void *sim, Rank from);
+
 #endif

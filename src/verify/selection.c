@@ -1,13 +1,10 @@
 #include "verify/selection.h"
 
 #include "model/presence.h"
-
-static Rank next_present(const void *sim, Rank from) {
-    return sim_present(sim, from);
-}
+#include "run/record.h"
 
 bool any_is_present(const Matches *matches, const Sim *sim) {
-    PresentWalk walk = walk_matches(matches, next_present, sim);
+    PresentWalk walk = walk_matches(matches, next_in_sim, sim);
     return walk_next(&walk) != NO_RANK;
 }
 
@@ -26,7 +23,7 @@ static bool select_body(const Sim *sim, Rank number, SelectedBodies *present) {
 
 static bool find_present(const Selection *selection, const Sim *sim, SelectedBodies *present) {
     present->count = 0;
-    PresentWalk walk = walk_matches(selection->matches[0], next_present, sim);
+    PresentWalk walk = walk_matches(selection->matches[0], next_in_sim, sim);
     for (Rank rank; (rank = walk_next(&walk)) != NO_RANK;)
         if (!select_body(sim, rank, present))
             return false;

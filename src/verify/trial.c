@@ -1,5 +1,6 @@
 #include "verify/trial.h"
 
+#include "run/interrupt.h"
 #include "run/record.h"
 #include "verify/checklist.h"
 #include "verify/golden.h"
@@ -89,10 +90,8 @@ static bool start_golden(Trial *trial, Error *error) {
 }
 
 static bool observe(Trial *trial, Error *error) {
-    const SimOptions *options = &trial->options.sim;
-    if (options->interrupted && options->interrupted(options->interrupt_context))
-        return FAIL(error, STATUS_UNFINISHED, "interrupted");
-    return checklist_observe(&trial->checklist, trial->sim, error) &&
+    return check_not_interrupted(&trial->options.sim, error) &&
+           checklist_observe(&trial->checklist, trial->sim, error) &&
            (!trial->writer || record_frame(trial->writer, trial->sim, error));
 }
 
