@@ -193,8 +193,8 @@ bool collsim_state(const CollsimSim *sim, size_t body, CollsimState *state) {
     BodyState own;
     if (!find_state(sim, body, &own))
         return false;
-    memcpy(state->position, own.position.at, sizeof state->position);
-    memcpy(state->velocity, own.velocity.at, sizeof state->velocity);
+    export_vector(state->position, own.position);
+    export_vector(state->velocity, own.velocity);
     return true;
 }
 
@@ -205,7 +205,7 @@ bool collsim_turn(const CollsimSim *sim, size_t body, CollsimTurn *turn) {
     WrittenQuat orientation = quat_as_written(state_orientation(sim->scenario, &own));
     turn->angle = sim->scenario->dimensions == 2 ? own.angle : 0;
     memcpy(turn->orientation, orientation.at, sizeof turn->orientation);
-    memcpy(turn->angular_velocity, own.angular_velocity.at, sizeof turn->angular_velocity);
+    export_vector(turn->angular_velocity, own.angular_velocity);
     return true;
 }
 
@@ -217,6 +217,6 @@ void collsim_totals(const CollsimSim *sim, CollsimTotals *totals) {
     Vec angular = sim_angular_momentum(sim->engine);
     totals->kinetic = own.kinetic;
     totals->potential = own.potential;
-    memcpy(totals->momentum, own.momentum.at, sizeof totals->momentum);
-    memcpy(totals->angular_momentum, angular.at, sizeof totals->angular_momentum);
+    export_vector(totals->momentum, own.momentum);
+    export_vector(totals->angular_momentum, angular);
 }

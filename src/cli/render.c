@@ -1,5 +1,6 @@
 // collsim render: draws a scenario as an SVG picture or an HTML replay.
 #include "render/render.h"
+#include "base/path.h"
 #include "base/spelling.h"
 #include "cli/destinations.h"
 #include "cli/process.h"
@@ -46,8 +47,7 @@ static bool read_view(const Arguments *arguments, Loaded *loaded, View *view, Er
 }
 
 static const char *title_from_path(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return strcmp(path, "-") == 0 ? "collsim" : slash ? slash + 1 : path;
+    return strcmp(path, "-") == 0 ? "collsim" : path_name(path);
 }
 
 static bool show_progress(void *context, int64_t done, int64_t total, Error *error) {

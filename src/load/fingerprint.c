@@ -1,6 +1,7 @@
 #include "load/fingerprint.h"
 
 #include "base/hash.h"
+#include "base/spelling.h"
 
 #include <string.h>
 
@@ -8,8 +9,7 @@
 static uint64_t hash_key(const char *key) {
     uint64_t hash = 0;
     for (; *key; key++)
-        hash =
-            hash_word(hash, (unsigned char)(*key >= 'A' && *key <= 'Z' ? *key - 'A' + 'a' : *key));
+        hash = hash_word(hash, (unsigned char)lower_case(*key));
     return hash;
 }
 

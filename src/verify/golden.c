@@ -93,13 +93,13 @@ static bool applies_to_log(const char *fields, const LogOptions *log) {
     Error ignored;
     bool applies = !diff_loosen(&named, fields, strlen(fields), 0, &ignored);
     for (int kind = 0; kind < RECORD_KINDS; kind++)
-        applies |= log->records & RECORD_BIT(kind) && named.loosened[kind];
+        applies |= log_holds(log, kind) && named.loosened[kind];
     return applies;
 }
 
 static void doubt_tolerance(const Golden *golden, const Json *json, double dt,
                             const Warnings *warnings) {
-    if (golden->diff.absolute > dt && golden->log.records & RECORD_BIT(RECORD_CONTACTS))
+    if (golden->diff.absolute > dt && log_holds(&golden->log, RECORD_CONTACTS))
         place_warning(json->place, warnings,
                       "\"tolerance\" also lets a contact's time be off by %s, which is longer than "
                       "a frame; give one for each field, as in {\"position\": %s}",
@@ -121,8 +121,7 @@ static void doubt_relative(const Golden *golden, const Json *json, const Scenari
             json->place, warnings,
             "a \"relative\" of %s lets a value fall to 0; it is a fraction, so 1%% is 0.01",
             number_text(share).text);
-    else if (share * (double)scenario->frames > 1 &&
-             golden->log.records & RECORD_BIT(RECORD_CONTACTS))
+    else if (share * (double)scenario->frames > 1 && log_holds(&golden->log, RECORD_CONTACTS))
         place_warning(json->place, warnings,
                       "\"relative\" also lets a late contact's time be off by longer than a frame; "
                       "give a \"tolerance\" for each field, as in {\"position\": 0.5}");
