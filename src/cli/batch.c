@@ -99,8 +99,8 @@ static bool read_options(const Arguments *arguments, BatchOptions *options, Erro
 static void show_progress(void *context, uint64_t done, uint64_t total) {
     Progress *progress = context;
     if (done == 0)
-        *progress = progress_start("runs", total, false);
-    progress_update(progress, done);
+        *progress = progress_start("runs", false);
+    progress_update(progress, done, total);
 }
 
 static Status batch_main(const Arguments *arguments) {

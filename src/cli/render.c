@@ -50,17 +50,15 @@ static const char *title_from_path(const char *path) {
     return strcmp(path, "-") == 0 ? "collsim" : path_name(path);
 }
 
-static bool show_progress(void *context, int64_t done, int64_t total, Error *error) {
-    Progress *progress = context;
-    progress->total = (uint64_t)total;
-    progress_update(progress, (uint64_t)done);
+static bool show_progress(void *progress, int64_t done, int64_t total, Error *error) {
+    progress_update(progress, (uint64_t)done, (uint64_t)total);
     return keep_going(error);
 }
 
 // The output is opened first, so that a bad path is found before the run and not after it.
 static bool draw(const Arguments *arguments, const Scenario *scenario, RenderOptions options,
                  const char *path, Error *error) {
-    Progress progress = progress_start("frames", 0, arguments_has(arguments, "quiet"));
+    Progress progress = progress_start("frames", arguments_has(arguments, "quiet"));
     options.run.on_frame = show_progress;
     options.run.frame_context = &progress;
     Output output = {0};

@@ -118,7 +118,7 @@ static bool keep_checkpoint(Run *run, Error *error) {
 bool run_frames(Run *run, Error *error) {
     int64_t frames = run->loaded.scenario.frames;
     bool no_bar = arguments_has(run->arguments, "quiet") || logs_to_terminal(run);
-    Progress progress = progress_start("frames", (uint64_t)frames, no_bar);
+    Progress progress = progress_start("frames", no_bar);
     double flushed = clock_seconds();
     bool ok = true;
     if (run->destinations.checkpoint)
@@ -126,7 +126,7 @@ bool run_frames(Run *run, Error *error) {
     for (int64_t frame = sim_frame(run->sim).number; ok && frame < frames; frame++) {
         ok = keep_checkpoint(run, error) &&
              (overlap_pays(run, frame) ? write_while_stepping : write_then_step)(run, error);
-        progress_update(&progress, (uint64_t)frame + 1);
+        progress_update(&progress, (uint64_t)frame + 1, (uint64_t)frames);
         if (ok && clock_seconds() - flushed > FLUSH_SECONDS) {
             ok = flush_live_logs(run, error);
             flushed = clock_seconds();

@@ -52,12 +52,11 @@ Warnings terminal_warnings(void) {
     return (Warnings){.report = report_warning};
 }
 
-Progress progress_start(const char *unit, uint64_t total, bool quiet) {
+Progress progress_start(const char *unit, bool quiet) {
     double now = clock_seconds();
     return (Progress){
-        .enabled = !quiet && total > 0 && is_screen(STDERR_FILENO),
+        .enabled = !quiet && is_screen(STDERR_FILENO),
         .unit = unit,
-        .total = total,
         .started = now,
         .due = now + PROGRESS_DELAY,
     };
@@ -68,26 +67,26 @@ static int screen_width(void) {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-static void draw(const Progress *progress, uint64_t done, double elapsed) {
+static void draw(const Progress *progress, uint64_t done, uint64_t total, double elapsed) {
     static const char full[] = "########################";
     const int width = sizeof full - 1;
-    double share = (double)done / (double)progress->total;
+    double share = (double)done / (double)total;
     double left = ceil(elapsed / share - elapsed);
     char line[128];
     if (snprintf(line, sizeof line,
                  "[%-*.*s] %3.0f%%  %" PRIu64 "/%" PRIu64 " %s  %.0f:%02.0f left", width,
-                 (int)(share * width), full, floor(100 * share), done, progress->total,
-                 progress->unit, floor(left / 60), fmod(left, 60)) > 0)
+                 (int)(share * width), full, floor(100 * share), done, total, progress->unit,
+                 floor(left / 60), fmod(left, 60)) > 0)
         (void)fprintf(stderr, ERASE_LINE "%.*s\r", screen_width() - 1, line);
 }
 
-void progress_update(Progress *progress, uint64_t done) {
+void progress_update(Progress *progress, uint64_t done, uint64_t total) {
     if (!progress->enabled || done == 0)
         return;
     double now = clock_seconds();
     if (now < progress->due)
         return;
-    draw(progress, done, now - progress->started);
+    draw(progress, done, total, now - progress->started);
     progress->shown = true;
     progress->due = now + PROGRESS_PERIOD;
 }

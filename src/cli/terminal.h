@@ -22,13 +22,12 @@ bool wants_color(int descriptor);
 typedef struct {
     bool enabled, shown;
     const char *unit;
-    uint64_t total;
     double started, due;
 } Progress;
 
 // `unit` is what is counted, as in "frames".
-Progress progress_start(const char *unit, uint64_t total, bool quiet);
-void progress_update(Progress *progress, uint64_t done);
+Progress progress_start(const char *unit, bool quiet);
+void progress_update(Progress *progress, uint64_t done, uint64_t total);
 
 // Wipes the bar, at the end or to make way for standard output. A later update draws it again.
 void progress_clear(Progress *progress);
