@@ -1,5 +1,7 @@
 #include "base/indices.h"
 
+#include "base/inline.h"
+
 enum { MOST_DIGIT_BITS = 13, FEW = 48 };
 
 static void insertion_sort(IndexPairs *pairs) {
@@ -20,7 +22,7 @@ static int bits_in(uint64_t number) {
 }
 
 // A stable counting sort, by some bits of one of the two indices.
-static void sort_by_digit(const IndexPairs *from, IndexPair *to, bool by_a, int shift, int bits) {
+INLINE void sort_by_digit(const IndexPairs *from, IndexPair *to, bool by_a, int shift, int bits) {
     uint32_t ends[1 << MOST_DIGIT_BITS], digits = 1U << bits;
     const IndexPair *pair, *end = from->items + from->count;
     memset(ends, 0, digits * sizeof *ends);
@@ -34,7 +36,8 @@ static void sort_by_digit(const IndexPairs *from, IndexPair *to, bool by_a, int 
         to[ends[(by_a ? pair->a : pair->b) >> shift & (digits - 1)]++] = *pair;
 }
 
-bool sort_index_pairs(IndexPairs *pairs, IndexPairs *spare) {
+// By the second indices too, unless the pairs of each first one are in order already.
+static bool sort_pairs(IndexPairs *pairs, IndexPairs *spare, bool by_both) {
     if (pairs->count <= FEW) {
         insertion_sort(pairs);
         return true;
@@ -43,17 +46,28 @@ bool sort_index_pairs(IndexPairs *pairs, IndexPairs *spare) {
         return false;
     uint64_t all_bits = 0;
     for (size_t i = 0; i < pairs->count; i++)
-        all_bits |= pairs->items[i].a | pairs->items[i].b;
+        all_bits |= pairs->items[i].a | (by_both ? pairs->items[i].b : 0);
     // As few passes as there can be with no more digits than pairs.
     int index_bits = bits_in(all_bits), widest = bits_in(pairs->count);
     widest = widest < MOST_DIGIT_BITS ? widest : MOST_DIGIT_BITS;
     int passes = (index_bits + widest - 1) / widest;
-    for (int pass = 0; pass < 2 * passes; pass++) {
+    for (int pass = by_both ? 0 : passes; pass < 2 * passes; pass++) {
         int bits = (index_bits + passes - 1) / passes;
-        sort_by_digit(pairs, spare->items, pass >= passes, pass % passes * bits, bits);
+        if (pass < passes)
+            sort_by_digit(pairs, spare->items, false, pass * bits, bits);
+        else
+            sort_by_digit(pairs, spare->items, true, (pass - passes) * bits, bits);
         IndexPairs sorted = *spare;
         *spare = *pairs;
         *pairs = sorted;
     }
     return true;
+}
+
+bool sort_index_pairs(IndexPairs *pairs, IndexPairs *spare) {
+    return sort_pairs(pairs, spare, true);
+}
+
+bool group_index_pairs(IndexPairs *pairs, IndexPairs *spare) {
+    return sort_pairs(pairs, spare, false);
 }

@@ -31,4 +31,7 @@ static inline void order_each_pair(IndexPairs *pairs, size_t first) {
 // By a, then b, in linear time. The two arrays may trade their memory.
 bool sort_index_pairs(IndexPairs *pairs, IndexPairs *spare);
 
+// The same, and quicker, where the pairs of each first index are in order among themselves.
+bool group_index_pairs(IndexPairs *pairs, IndexPairs *spare);
+
 #endif

@@ -11,10 +11,6 @@
 
 enum { MAX_NEAR_FACES = 64 };
 
-// The most slack, as a share of a pair's size, that decisions about its own form will use. At
-// absurd speeds slack outgrows the shapes, and every path would be a graze.
-#define FOCUS 0x1p-10
-
 // Slower motion is reckoned in a longer unit of time, so that no square of a speed underflows.
 #define CRAWL 0x1p-300
 
@@ -111,8 +107,6 @@ static inline Vec pair_support(const Placement *pair, Vec direction) {
 
 // Where a point enters a ball about the origin; false if it passes by.
 bool ball_arrival(Vec offset, Vec velocity, double radius, Ingress *arrival);
-
-Gap balls_gap(const Placement *pair);
 
 // The two halves of a survey of solids that needs no search; see closed_gap.
 bool nearest_in_closed_form(const Placement *pair, Gap *nearest);

@@ -5,13 +5,6 @@
 // The square of a slower speed would lose its digits.
 #define LEAST_SQUARED_SPEED 0x1p-900
 
-Gap balls_gap(const Placement *pair) {
-    double radius = pair->a->radius + pair->b->radius;
-    double apart = vec_length(pair->offset);
-    bool concentric = apart <= lesser(pair->slack, radius * FOCUS) || apart < 0x1p-400;
-    return (Gap){apart - radius, concentric ? vec_axis(0, 1) : vec_divide(pair->offset, apart)};
-}
-
 // Works back from the closest approach, which loses no digits however far off the start is.
 INLINE bool enter_ball(Vec offset, Vec velocity, double radius, Ingress *arrival) {
     double squared_speed = vec_dot(velocity, velocity);

@@ -20,10 +20,22 @@ typedef struct {
 // Shapes that are within slack of lying on a flat face get exactly that face's normal.
 Gap gap_between(const Placement *pair);
 
-// The same to within rounding, and with no search, for a cylinder against a ball, a parallel or
-// crossed cylinder or capsule, a box with an edge along its axis, or where one shape lies over a
-// face of the other. False for any other pair. Its last bits differ from those of gap_between, so
-// it must not reach a hit in free flight, whose bits are promised.
+// The most slack, as a share of a pair's size, that decisions about its own form will use. At
+// absurd speeds slack outgrows the shapes, and every path would be a graze.
+#define FOCUS 0x1p-10
+
+// The same for two balls.
+static inline Gap balls_gap(const Placement *pair) {
+    double radius = pair->a->radius + pair->b->radius;
+    double apart = vec_length(pair->offset);
+    bool concentric = apart <= lesser(pair->slack, radius * FOCUS) || apart < 0x1p-400;
+    return (Gap){apart - radius, concentric ? vec_axis(0, 1) : vec_divide(pair->offset, apart)};
+}
+
+// The same as the first to within rounding, and with no search, for a cylinder against a ball, a
+// parallel or crossed cylinder or capsule, a box with an edge along its axis, or where one shape
+// lies over a face of the other. False for any other pair. Its last bits differ from those of
+// gap_between, so it must not reach a hit in free flight, whose bits are promised.
 bool closed_gap(const Placement *pair, Gap *gap);
 
 // The gap between the shapes' shadows on a line: at most their distance.

@@ -55,7 +55,9 @@ static bool set_up_body(Bodies *bodies, Rank rank) {
                                    .ball = plain && shape->kind == SHAPE_BALL,
                                    .wall = traits->wall,
                                    .wide = wide,
+                                   .in_parts = wide || shape_has_parts(shape),
                                    .fated = traits->on_contact || traits->other_on_contact};
+    bodies->widths[rank] = shape_least_width(shape);
     if (bodies->laps)
         bodies->laps[rank] = vec_zero();
     if (!set_up_drive(bodies, rank))
@@ -83,6 +85,7 @@ bool bodies_create(Bodies *bodies, Env *env) {
                                      table_allocate(count + 1, sizeof(Vec))}};
     if (!bodies->movers || !bodies->positions.current || !bodies->positions.next ||
         !bitset_create(&bodies->present, count) || !ALLOCATE_BY_RANK(env, bodies->courses) ||
+        !ALLOCATE_BY_RANK(env, bodies->widths) ||
         (env->torus.wraps && !ALLOCATE_BY_RANK(env, bodies->laps)) ||
         (env->scenario->boxes_only && !ALLOCATE_BY_RANK(env, bodies->stand_ins)) ||
         (env->scenario->turns && !ALLOCATE_BY_RANK(env, bodies->rotors)) ||
@@ -104,6 +107,7 @@ void bodies_destroy(Bodies *bodies) {
     free(bodies->positions.current);
     free(bodies->positions.next);
     free(bodies->acceleration);
+    free(bodies->widths);
     free(bodies->net);
     free(bodies->drives);
     free(bodies->laps);
@@ -196,10 +200,6 @@ void body_put(Bodies *bodies, Rank rank, Vec center) {
     // Nothing else brings the first table of a static body up to date.
     if (!bodies->env->in_flight || !bodies->movers[rank].listed)
         body_place(bodies, rank, center);
-}
-
-double swinging_width(const Bodies *bodies, Rank rank) {
-    return shape_least_width(true_shape(bodies, rank));
 }
 
 void body_add(Bodies *bodies, Rank rank) {

@@ -57,6 +57,7 @@ typedef struct {
     bool swings : 1;  // its outline turns, so `shape` only bounds it; see true_shape
     bool jointed : 1; // or once was
     bool wide : 1; // static, and at least half as wide as a room that wraps; see contact/images.h
+    bool in_parts : 1; // that, or its true shape has parts
     uint8_t gait : 2;
 } Mover;
 
@@ -94,6 +95,7 @@ typedef struct {
     size_t count;
     Mover *movers;
     PositionTables positions;
+    double *widths;
     Vec *acceleration;     // without gravity; null if no body is ever forced
     Vec *net;              // the acceleration that is left after drag and resting contacts
     Drive *drives;         // null if no body has one
@@ -208,11 +210,9 @@ static inline double mass_of(const Bodies *bodies, Rank rank) {
     return body_of(bodies->env, rank)->mass;
 }
 
-double swinging_width(const Bodies *bodies, Rank rank);
-
+// The least width of its true shape.
 static inline double width_of(const Bodies *bodies, Rank rank) {
-    const Mover *mover = &bodies->movers[rank];
-    return mover->swings ? swinging_width(bodies, rank) : shape_least_width(mover->shape);
+    return bodies->widths[rank];
 }
 
 // At the frame's start.

@@ -17,7 +17,7 @@ void withdraw_support(Bodies *bodies, Rank rank);
 void forget_pushes(Bodies *bodies);
 
 // What a kick, with drag and any support, added to a velocity.
-static inline Vec kick_of(const Bodies *bodies, Rank rank, Kick kick) {
+INLINE Vec kick_of(const Bodies *bodies, Rank rank, Kick kick) {
     const Env *env = bodies->env;
     if (kick == FIRST_KICK && env->scenario->integrator == INTEGRATOR_EULER)
         return vec_scale(net_acceleration(bodies, rank), env->dt);

@@ -192,11 +192,11 @@ static void search_all(Broad *broad, bool for_support, size_t enough) {
 }
 
 // Removed entries leave holes, which are read like the rest.
-static void note_waste(Broad *broad) {
-    size_t visits = broad->searches->visits;
-    if (visits < broad->least_visits)
-        broad->least_visits = visits;
-    broad->wasted_visits += WASTE_FACTOR * (visits - broad->least_visits);
+static void note_waste(Broad *broad, bool has_margins) {
+    size_t visits = broad->searches->visits, *least = &broad->least_visits[has_margins];
+    if (visits < *least)
+        *least = visits;
+    broad->wasted_visits += WASTE_FACTOR * (visits - *least);
     for (const Tree *tree = &broad->trees[TREE_SOLIDS]; tree < broad->trees + TREE_COUNT; tree++)
         broad->wasted_visits += tree->names.count - tree->count;
 }
@@ -217,7 +217,7 @@ const BodyPairs *broad_sweep_all(Broad *broad) {
         broad_sort(broad);
         search_all(broad, false, SIZE_MAX);
     }
-    note_waste(broad);
+    note_waste(broad, false);
     broad_tidy(broad);
     broad->leg_ends.count = 0;
     for (size_t i = 0; i < awake->count; i++) {
@@ -268,9 +268,7 @@ const BodyPairs *broad_sweep_for_support(Broad *broad) {
     broad->allows_for_kicks = false;
     if (broad_prefers_all(broad, broad->bodies->awake.count)) {
         search_all(broad, true, SIZE_MAX);
-        // A pile's margins make more visits, and its flight has a search of its own.
-        if (!broad->bodies->has_piles)
-            note_waste(broad);
+        note_waste(broad, broad->bodies->has_piles);
     } else {
         support_one_by_one(broad, pairs);
     }

@@ -54,7 +54,7 @@ static size_t spare_room(const Broad *broad, const Tree *tree) {
 
 void broad_sort(Broad *broad) {
     broad->wasted_visits = 0;
-    broad->least_visits = SIZE_MAX;
+    broad->least_visits[0] = broad->least_visits[1] = SIZE_MAX;
     for (TreeKind kind = TREE_SOLIDS; kind < TREE_COUNT; kind++)
         if (broad->trees[kind].names.count > 0)
             allocated(broad->env, sort_tree(broad, kind, spare_room(broad, &broad->trees[kind])));
@@ -113,7 +113,7 @@ bool broad_create(Broad *broad, Bodies *bodies) {
     *broad = (Broad){.env = env,
                      .bodies = bodies,
                      .horizon = env->dt,
-                     .least_visits = SIZE_MAX,
+                     .least_visits = {SIZE_MAX, SIZE_MAX},
                      .room = room_of(env->scenario),
                      .inland = env->torus.room,
                      .typical_size = lesser(typical_size(bodies), env->torus.least_half / 2),

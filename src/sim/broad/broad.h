@@ -46,9 +46,9 @@ typedef struct {
     uint64_t sweeps, grid_sweeps; // of all paths at once
     Filter *filters;              // by rank; or null
     LayerSet *layer_sets;
-    // Visits to nodes, since the trees were last sorted: the fewest in a search of all paths, and
-    // the sum of those that sorting would have saved.
-    size_t least_visits, wasted_visits;
+    // Visits to nodes, since the trees were last sorted: the fewest in a search of all paths,
+    // without and with a pile's margins, and the sum of those that sorting would have saved.
+    size_t least_visits[2], wasted_visits;
     size_t sorting_cost; // in visits
     Aabb room;           // of `bounds`, or all of space
     Aabb inland; // where the room wraps: what no other image of a filed box reaches; see edges.h

@@ -1,5 +1,7 @@
 #include "sim/broad/own_boxes.h"
 
+#include "base/parallel.h"
+
 #include <float.h>
 
 // Of a body's fuzz. The rest allows for the rounding of the path under which it is filed.
@@ -83,4 +85,52 @@ void keep_pairs_within(const Broad *broad, const Aabb *box, BodyPairs *pairs) {
             pairs->items[kept++] = index_pair(pair.a, pair.b);
     }
     pairs->count = kept;
+}
+
+typedef struct {
+    const Broad *broad;
+    const Rank *ranks;
+    size_t strays[MOST_CHUNKS];
+} PathCheck;
+
+INLINE bool stays_in_box(const Broad *broad, Rank rank, int dimensions) {
+    const Mover *mover = mover_of(broad->bodies, rank);
+    const Tree *tree = &broad->trees[mover->proxy.tree];
+    const double *filed = tree_column(tree, tree->first_entry + mover->proxy.entry, dimensions);
+    Aabb path =
+        box_of_leg(broad, mover, begin_first_leg(broad, rank, false, dimensions), dimensions);
+    bool stays = !mover->proxy.needs_leg;
+    for (int axis = 0; axis < dimensions; axis++, filed += (size_t)2 * TREE_WIDTH)
+        stays &= (filed[0] <= path.min.at[axis]) & (path.max.at[axis] <= -filed[TREE_WIDTH]);
+    return stays;
+}
+
+INLINE size_t count_strays(const Broad *broad, const Rank *ranks, Chunk chunk, int dimensions) {
+    size_t strays = 0;
+    bool may_stay = is_exact(broad);
+    for (size_t i = chunk.first; i < chunk.end; i++) {
+        const Mover *mover = mover_of(broad->bodies, ranks[i]);
+        if (!mover->listed)
+            continue;
+        bool stays = may_stay && mover->in_pile && mover->proxy.entry != NONE &&
+                     stays_in_box(broad, ranks[i], dimensions);
+        writable_proxy(broad->bodies, ranks[i])->needs_leg = !stays;
+        strays += !stays;
+    }
+    return strays;
+}
+
+static void check_paths(void *context, Chunk chunk) {
+    PathCheck *check = context;
+    check->strays[chunk.number] =
+        IN_SPACE(check->broad->env->dimensions, count_strays, check->broad, check->ranks, chunk);
+}
+
+size_t broad_check_paths(Broad *broad, const Indices *ranks) {
+    PathCheck check = {broad, ranks->items, {0}};
+    size_t strays = 0;
+    for (size_t i = parallel_for(broad->env->pool, ranks->count, check_paths, &check); i-- > 0;)
+        strays += check.strays[i];
+    broad->may_need_legs |= strays > 0;
+    return strays;
 }

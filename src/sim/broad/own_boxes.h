@@ -53,4 +53,9 @@ void keep_supporting_pairs(const Broad *broad, BodyPairs *pairs);
 // in order.
 void keep_pairs_within(const Broad *broad, const Aabb *box, BodyPairs *pairs);
 
+// After a search for support, for bodies whose velocities have changed since. One of a pile that
+// stays within its box keeps that for the flight, and any other that is listed needs a leg.
+// Returns how many do not keep theirs.
+size_t broad_check_paths(Broad *broad, const Indices *ranks);
+
 #endif

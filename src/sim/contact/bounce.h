@@ -78,8 +78,8 @@ static inline bool is_slow_in_flight(const Bodies *bodies, const ShapePair *pair
 }
 
 // At a kick, only the speed from before it counts.
-static inline bool is_slow_at_kick(const Bodies *bodies, const ShapePair *pair, Vec normal,
-                                   double closing, const Contact *contact) {
+INLINE bool is_slow_at_kick(const Bodies *bodies, const ShapePair *pair, Vec normal, double closing,
+                            const Contact *contact) {
     return is_slow(bodies, pair, normal, closing) ||
            (is_leaning(contact) && closing <= pair_fall(bodies, pair) / bodies->env->dt);
 }

@@ -16,13 +16,6 @@ static Rank less_touched(const Bodies *bodies, const ShapePair *pair) {
                : pair->b;
 }
 
-const Contact *contact_search(const Contacts *contacts, const ShapePair *pair) {
-    const Contact *contact = contact_at(contacts, *bucket_of(contacts, pair));
-    while (contact && memcmp(&contact->pair, pair, sizeof *pair) != 0)
-        contact = contact_at(contacts, contact->next_in_bucket);
-    return contact;
-}
-
 static void file_contact(Contacts *contacts, uint32_t index) {
     uint32_t *bucket = bucket_of(contacts, &contacts->all.items[index].pair);
     contacts->all.items[index].next_in_bucket = *bucket;

@@ -82,7 +82,13 @@ INLINE void prefetch_contact_of(const Contacts *contacts, BodyPair whole) {
 }
 
 // Null if there is none.
-const Contact *contact_search(const Contacts *contacts, const ShapePair *pair);
+static inline const Contact *contact_search(const Contacts *contacts, const ShapePair *pair) {
+    const Contact *contact = contact_at(contacts, *bucket_of(contacts, pair));
+    while (contact && memcmp(&contact->pair, pair, sizeof *pair) != 0)
+        contact = contact_at(contacts, contact->next_in_bucket);
+    return contact;
+}
+
 static inline const Contact *contact_find(const Contacts *contacts, const ShapePair *pair) {
     return has_contacts(contacts->bodies, pair->a) && has_contacts(contacts->bodies, pair->b)
                ? contact_search(contacts, pair)

@@ -58,16 +58,6 @@ double pair_rolling_friction(const Env *env, const ShapePair *pair) {
                : own;
 }
 
-double pair_fall(const Bodies *bodies, const ShapePair *pair) {
-    Vec a = acceleration_of(bodies, pair->a), b = acceleration_of(bodies, pair->b);
-    return sqrt(greater(vec_dot(a, a), vec_dot(b, b))) * bodies->env->dt * bodies->env->dt;
-}
-
-double pair_width(const Bodies *bodies, const ShapePair *pair) {
-    double a = width_of(bodies, pair->a), b = width_of(bodies, pair->b);
-    return a > 0 && b > 0 ? lesser(a, b) : a + b;
-}
-
 bool pair_blocks(const Env *env, const ShapePair *pair, Vec normal) {
     return blocks_toward(traits_of(env, pair->a), normal) &&
            blocks_toward(traits_of(env, pair->b), vec_negate(normal));

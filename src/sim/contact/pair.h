@@ -105,10 +105,16 @@ Vec surface_slip(const Bodies *bodies, const ShapePair *pair, Vec normal);
 double pair_rolling_friction(const Env *env, const ShapePair *pair);
 
 // How far the larger of the two accelerations moves a body in a frame.
-double pair_fall(const Bodies *bodies, const ShapePair *pair);
+INLINE double pair_fall(const Bodies *bodies, const ShapePair *pair) {
+    Vec a = acceleration_of(bodies, pair->a), b = acceleration_of(bodies, pair->b);
+    return sqrt(greater(vec_dot(a, a), vec_dot(b, b))) * bodies->env->dt * bodies->env->dt;
+}
 
 // The least width of the narrower body, among those that have one.
-double pair_width(const Bodies *bodies, const ShapePair *pair);
+static inline double pair_width(const Bodies *bodies, const ShapePair *pair) {
+    double a = width_of(bodies, pair->a), b = width_of(bodies, pair->b);
+    return a > 0 && b > 0 ? lesser(a, b) : a + b;
+}
 
 // False if either body is one-way and is met from the wrong side.
 bool pair_blocks(const Env *env, const ShapePair *pair, Vec normal);
@@ -149,8 +155,7 @@ static inline bool is_pushing(const Bodies *bodies, const ShapePair *pair, Rank 
 }
 
 static inline bool has_parts(const Bodies *bodies, Rank a, Rank b) {
-    return mover_of(bodies, a)->wide || mover_of(bodies, b)->wide ||
-           shape_has_parts(true_shape(bodies, a)) || shape_has_parts(true_shape(bodies, b));
+    return mover_of(bodies, a)->in_parts || mover_of(bodies, b)->in_parts;
 }
 
 // Visits each pair of convex parts of two bodies that may come within `margin` of each other

@@ -6,7 +6,7 @@
 #include "sim/contact/pair.h"
 
 // As the frame began.
-static inline bool are_twins(const Bodies *bodies, Rank first, Rank second) {
+INLINE bool are_twins(const Bodies *bodies, Rank first, Rank second) {
     const Mover *a = mover_of(bodies, first), *b = mover_of(bodies, second);
     if (!a->in_pile || !b->in_pile || !(a->shape == b->shape || (a->ball && b->ball)))
         return false;

@@ -22,10 +22,7 @@ void add_node(Forest *forest, Rank rank) {
     allocated(forest->bodies->env, ARRAY_PUSH(&forest->members, rank));
 }
 
-Node *join_islands(Forest *forest, Rank a, Rank b) {
-    Node *keeper = island_of(forest, a), *joiner = island_of(forest, b);
-    if (keeper == joiner)
-        return keeper;
+Node *merge_roots(Node *keeper, Node *joiner) {
     if (keeper->count < joiner->count) {
         Node *larger = joiner;
         joiner = keeper;

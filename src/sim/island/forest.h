@@ -64,12 +64,16 @@ INLINE Node *island_of(Forest *forest, Rank rank) {
     return &nodes[node->parent];
 }
 
-// Returns the root of both.
-Node *join_islands(Forest *forest, Rank a, Rank b);
+// These two return the root of both.
+Node *merge_roots(Node *keeper, Node *joiner);
+
+INLINE Node *join_islands(Forest *forest, Rank a, Rank b) {
+    Node *first = island_of(forest, a), *second = island_of(forest, b);
+    return first == second ? first : merge_roots(first, second);
+}
 
 INLINE bool is_piled(Forest *forest, Rank rank) {
-    return is_dynamic(forest->bodies, rank) && has_node(forest, rank) &&
-           island_of(forest, rank)->is_pile;
+    return has_node(forest, rank) && island_of(forest, rank)->is_pile;
 }
 
 #endif

@@ -17,10 +17,14 @@ typedef struct {
     bool failed;
 } Search;
 
-double closing_before(const Bodies *bodies, const Manifold *manifold, Kick kick) {
-    const ShapePair *pair = &manifold->pair;
+INLINE double closing_in(const Bodies *bodies, const ShapePair *pair, Vec normal, Kick kick,
+                         int dimensions) {
     Vec kicks = vec_sub(kick_of(bodies, pair->b, kick), kick_of(bodies, pair->a, kick));
-    return -vec_dot(vec_sub(pair_velocity(bodies, pair), kicks), manifold->normal);
+    return -dot_in(vec_sub(pair_velocity(bodies, pair), kicks), normal, dimensions);
+}
+
+double closing_before(const Bodies *bodies, const Manifold *manifold, Kick kick) {
+    return closing_in(bodies, &manifold->pair, manifold->normal, kick, 3);
 }
 
 // A pair that does not rest keeps the closing speed that it had before the kick, and so goes on to
@@ -43,7 +47,8 @@ void judge_manifold(const Manifolds *manifolds, Manifold *manifold, double spun)
 static void aim(const Search *search, Manifold *manifold, const Contact *contact, double skin) {
     const Bodies *bodies = search->bodies;
     const ShapePair *pair = &manifold->pair;
-    double closing = closing_before(bodies, manifold, search->kick), dt = bodies->env->dt;
+    double closing = closing_in(bodies, pair, manifold->normal, search->kick, 3),
+           dt = bodies->env->dt;
     // Where something turns, only the points can tell how fast they close.
     if (closing > manifold->slack / dt && !pair_needs_points(bodies, pair))
         judge(bodies, manifold, contact, closing);
@@ -177,7 +182,7 @@ static bool may_be_near(const Bodies *bodies, const ShapePair *pair) {
            (pair_is_in_pile(bodies, pair) && is_calm(bodies, pair_other(pair, sleeper)));
 }
 
-static void inspect_pair(Search *search, BodyPair pair) {
+__attribute__((noinline)) static void inspect_pair(Search *search, BodyPair pair) {
     const Bodies *bodies = search->bodies;
     const Mover *a = mover_of(bodies, pair.a), *b = mover_of(bodies, pair.b);
     // Whatever turns, and leans on anything, has had its whole kick.
@@ -187,16 +192,70 @@ static void inspect_pair(Search *search, BodyPair pair) {
         pair_relation(bodies, pair.a, pair.b) != RELATION_SOLID ||
         are_twins(bodies, pair.a, pair.b))
         return;
+    ShapePair whole = whole_pair(pair);
     search->any_apart = balls_surely_apart(bodies, pair);
-    if (!search->any_apart) {
-        bool in_parts = has_parts(bodies, pair.a, pair.b);
-        ShapePair whole = whole_pair(pair);
-        visit_parts(bodies, pair, 0, 0, in_parts ? RESTING_GAP * pair_width(bodies, &whole) : 0,
-                    inspect_parts, search);
-        search->any_apart |= in_parts && may_be_near(bodies, &whole);
+    if (has_parts(bodies, pair.a, pair.b)) {
+        visit_parts(bodies, pair, 0, 0, RESTING_GAP * pair_width(bodies, &whole), inspect_parts,
+                    search);
+        search->any_apart |= may_be_near(bodies, &whole);
+    } else if (!search->any_apart) {
+        inspect_parts(search, &whole);
     }
     if (search->any_apart)
         search->failed |= !ARRAY_PUSH(&search->finds.apart, pair);
+}
+
+INLINE bool is_loose_ball(const Mover *mover) {
+    return mover->ball && mover->awake && mover->type == BODY_DYNAMIC;
+}
+
+// Most pairs of such balls are well apart, or lie packed in a pile. Those are settled as
+// inspect_pair would, but that a packed pair gets only a sketch. False for any other pair.
+INLINE bool inspect_balls(Search *search, BodyPair whole, int dimensions) {
+    const Bodies *bodies = search->bodies;
+    const Mover *a = mover_of(bodies, whole.a), *b = mover_of(bodies, whole.b);
+    if (!is_loose_ball(a) || !is_loose_ball(b))
+        return false;
+    const ShapePair pair = whole_pair(whole);
+    Vec offset = offset_between(center_of(bodies, pair.a), center_of(bodies, pair.b));
+    double radius = a->shape->radius + b->shape->radius,
+           apart = sqrt(dot_in(offset, offset, dimensions)), gap = apart - radius;
+    const Contact *contact =
+        gap > 2 * RESTING_GAP * radius ? NULL : contact_find(search->contacts, &pair);
+    if (!contact && gap > 2 * CRAMPED * radius) {
+        search->failed |= !ARRAY_PUSH(&search->finds.apart, whole);
+        return true;
+    }
+    if (!is_clumped(contact) || contact->overlap != OVERLAP_NONE || !a->in_pile || !b->in_pile ||
+        gap < -radius / 2 || gap > PILE_RELEASE * pair_width(bodies, &pair))
+        return false;
+    Vec normal = vec_in(vec_divide(offset, apart), dimensions);
+    if (!is_slow_at_kick(bodies, &pair, normal,
+                         closing_in(bodies, &pair, normal, FIRST_KICK, dimensions), contact))
+        return false;
+    search->failed |= !ARRAY_PUSH(&search->finds.touching,
+                                  (Manifold){.pair = pair,
+                                             .contact = contact_index(search->contacts, contact),
+                                             .lasting = true,
+                                             .active = true,
+                                             .is_sketch = true,
+                                             .target = -INFINITY,
+                                             .normal = normal,
+                                             .gap = gap - contact->floor,
+                                             .floor = contact->floor});
+    return true;
+}
+
+INLINE void inspect_pairs(Search *search, const BodyPair *pairs, Chunk chunk, int dimensions) {
+    const Env *env = search->bodies->env;
+    bool has_shortcut =
+        search->kick == FIRST_KICK && !env->torus.wraps && !env->options.no_shortcuts;
+    for (size_t i = chunk.first; i < chunk.end; i++) {
+        if (i + CONTACTS_AHEAD < chunk.end)
+            prefetch_contact_of(search->contacts, pairs[i + CONTACTS_AHEAD]);
+        if (!has_shortcut || !inspect_balls(search, pairs[i], dimensions))
+            inspect_pair(search, pairs[i]);
+    }
 }
 
 static void inspect_chunk(void *context, Chunk chunk) {
@@ -207,11 +266,8 @@ static void inspect_chunk(void *context, Chunk chunk) {
                      .kick = manifolds->kick,
                      .finds = manifolds->finds[chunk.number]};
     search.finds.touching.count = search.finds.apart.count = search.finds.sleepers.count = 0;
-    for (size_t i = chunk.first; i < chunk.end; i++) {
-        if (i + CONTACTS_AHEAD < chunk.end)
-            prefetch_contact_of(search.contacts, manifolds->candidates->items[i + CONTACTS_AHEAD]);
-        inspect_pair(&search, manifolds->candidates->items[i]);
-    }
+    IN_SPACE(search.bodies->env->dimensions, inspect_pairs, &search, manifolds->candidates->items,
+             chunk);
     manifolds->finds[chunk.number] = search.finds;
     manifolds->failed[chunk.number] = search.failed;
 }
@@ -246,4 +302,10 @@ void inspect_again(const Manifolds *manifolds, Manifold *manifold, const Pose *p
     uint32_t index = manifold->contact;
     describe(&search, pair, pose, contact_at(contacts, index), gap, highest_floor, manifold);
     manifold->contact = index;
+}
+
+void complete_sketch(const Manifolds *manifolds, Manifold *manifold) {
+    ShapePair pair = manifold->pair;
+    Pose pose = pose_at(manifolds->life->bodies, &pair, 0);
+    inspect_again(manifolds, manifold, &pose, &pair, pose_gap(&pose), 0);
 }

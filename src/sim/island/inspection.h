@@ -10,6 +10,9 @@ void inspect_all(Manifolds *manifolds, const BodyPairs *candidates);
 void inspect_again(const Manifolds *manifolds, Manifold *manifold, const Pose *pose,
                    const ShapePair *pair, Gap gap, double highest_floor);
 
+// For a pair whose pile has broken up.
+void complete_sketch(const Manifolds *manifolds, Manifold *manifold);
+
 // For a touching pair that needs points, once they have told how fast its spins close it.
 void judge_manifold(const Manifolds *manifolds, Manifold *manifold, double spun);
 

@@ -3,6 +3,7 @@
 #include "sim/body/awake.h"
 #include "sim/body/kick.h"
 #include "sim/island/choice.h"
+#include "sim/island/inspection.h"
 #include "sim/island/pile_sleep.h"
 #include "sim/life/sleep.h"
 
@@ -38,7 +39,7 @@ static Manifold *manifold_at(const Islands *islands, uint32_t index) {
     return index == NONE ? NULL : &islands->manifolds.all.items[index];
 }
 
-static Node *island_holding(Islands *islands, const Manifold *manifold) {
+INLINE Node *island_holding(Islands *islands, const Manifold *manifold) {
     return island_of(&islands->forest, pair_owner(islands->bodies, &manifold->pair));
 }
 
@@ -47,14 +48,14 @@ static bool falls_short(const Islands *islands, const Manifold *manifold) {
            manifold->target - 0x1p-10 * manifold->slack / islands->env->dt;
 }
 
-static void activate(Islands *islands, Manifold *manifold) {
+INLINE void activate(Islands *islands, Manifold *manifold) {
     manifold->active = true;
     Node *island = both_dynamic(islands->bodies, &manifold->pair)
                        ? join_islands(&islands->forest, manifold->pair.a, manifold->pair.b)
                        : island_holding(islands, manifold);
     island->unsolved = island->unsolved || falls_short(islands, manifold);
     island->lasting |= manifold->lasting;
-    island->turns |= pair_turns(islands->bodies, &manifold->pair);
+    island->turns |= islands->bodies->may_curve && pair_turns(islands->bodies, &manifold->pair);
 }
 
 static void join_linkages(Islands *islands) {
@@ -89,11 +90,20 @@ static bool form_islands(Islands *islands, Kick kick) {
     return kick == FIRST_KICK && nominate_piles(forest, &islands->manifolds);
 }
 
-static void list_in_island(Islands *islands, uint32_t index) {
+INLINE void list_in_island(Islands *islands, uint32_t index) {
     Manifold *manifold = manifold_at(islands, index);
     Node *island = island_holding(islands, manifold);
     manifold->next = island->first_manifold;
     island->first_manifold = index;
+}
+
+static void leave_to_exact_solve(Islands *islands, uint32_t index) {
+    Manifold *manifold = manifold_at(islands, index);
+    if (manifold->is_sketch) {
+        complete_sketch(&islands->manifolds, manifold);
+        activate(islands, manifold);
+    }
+    allocated(islands->env, ARRAY_PUSH(&islands->exact, index));
 }
 
 // Going backwards leaves a pile's list in order.
@@ -106,7 +116,7 @@ static void deal_manifolds(Islands *islands, bool any_pile) {
         if (!any_pile ||
             !(mover_of(bodies, pair->a)->in_pile || mover_of(bodies, pair->b)->in_pile)) {
             if (!manifold->struck && !manifold->near)
-                allocated(islands->env, ARRAY_PUSH(&islands->exact, i));
+                leave_to_exact_solve(islands, i);
         } else if (pair_is_in_pile(bodies, pair)) {
             list_in_island(islands, i);
         }
@@ -332,6 +342,8 @@ void islands_support(Islands *islands, Kick kick) {
         return;
     finish_bodies(islands);
     if (!env->options.no_shortcuts)
-        forecast_inherit(islands->life->forecast, islands->manifolds.candidates,
+        forecast_inherit(islands->life->forecast,
+                         any_pile ? manifolds_unclear(&islands->manifolds)
+                                  : islands->manifolds.candidates,
                          &islands->forest.members);
 }

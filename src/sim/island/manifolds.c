@@ -112,14 +112,14 @@ void manifolds_mend(Manifolds *manifolds, size_t first) {
     if (!allocated(bodies->env, ARRAY_RESERVE(footings, 2 * manifolds->all.count)))
         return;
     for (uint32_t i = (uint32_t)first; i < manifolds->all.count; i++)
-        for (int side = 0; side < 2; side++) {
+        for (int side = 0; side < 2 && !manifolds->all.items[i].is_sketch; side++) {
             const ShapePair *pair = &manifolds->all.items[i].pair;
             Rank mover = side ? pair->b : pair->a;
             if (is_dynamic(bodies, mover) && !pair_swings(bodies, pair) &&
                 can_be_flush(bodies, pair_other(pair, mover)))
                 footings->items[footings->count++] = (IndexPair){mover, i};
         }
-    allocated(bodies->env, sort_index_pairs(footings, &manifolds->spare));
+    allocated(bodies->env, group_index_pairs(footings, &manifolds->spare));
     for (size_t start = 0, end = 0; start < footings->count; start = end) {
         while (end < footings->count && footings->items[end].a == footings->items[start].a)
             end++;
@@ -200,7 +200,28 @@ void manifolds_add_near(Manifolds *manifolds, const ShapePair *pair, const Pose 
     allocated(contacts->env, ARRAY_PUSH(&manifolds->all, manifold));
 }
 
+// The touching manifolds are in the order of the candidates.
+const BodyPairs *manifolds_unclear(Manifolds *manifolds) {
+    const BodyPairs *candidates = manifolds->candidates;
+    BodyPairs *unclear = &manifolds->unclear;
+    if (!candidates || !allocated(manifolds->life->env, ARRAY_RESERVE(unclear, candidates->count)))
+        return NULL;
+    const Manifold *all = manifolds->all.items;
+    size_t kept = 0, next = 0, count = manifolds->all.count;
+    for (size_t i = 0; i < candidates->count; i++) {
+        BodyPair pair = candidates->items[i];
+        bool is_clear = false;
+        for (; next < count && all[next].pair.a == pair.a && all[next].pair.b == pair.b; next++)
+            is_clear = all[next].is_clear;
+        unclear->items[kept] = pair;
+        kept += !is_clear;
+    }
+    unclear->count = kept;
+    return unclear;
+}
+
 void manifolds_free(Manifolds *manifolds) {
+    ARRAY_FREE(&manifolds->unclear);
     for (Finds *finds = manifolds->finds; finds < manifolds->finds + MOST_CHUNKS; finds++) {
         ARRAY_FREE(&finds->touching);
         ARRAY_FREE(&finds->apart);

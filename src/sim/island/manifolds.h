@@ -12,6 +12,8 @@ typedef struct {
     bool active : 1;     // one of its island's rows
     bool near : 1;       // not touching, but a pile might bring it to
     bool mended : 1;     // at a seam
+    bool is_sketch : 1;  // it has no `target` or `slack`, which only an exact solve would need
+    bool is_clear : 1;   // its pile has moved it, and it stays well above its barrier
     uint8_t point_count; // in a pile that turns
     double target;       // the least speed at which the pair must part after the kick
     Vec normal;
@@ -38,7 +40,8 @@ typedef struct {
     ManifoldList all;            // those that touch come first, in order of pair
     Indices idle;                // those that were not active at first
     BodyPairs apart;             // solid pairs that came close without touching
-    IndexPairs footings, spare;  // a body, and a manifold on something that may have a seam
+    BodyPairs unclear;
+    IndexPairs footings, spare; // a body, and a manifold on something that may have a seam
     Finds finds[MOST_CHUNKS];
     bool failed[MOST_CHUNKS];
 } Manifolds;
@@ -58,6 +61,9 @@ void manifolds_add_near(Manifolds *manifolds, const ShapePair *pair, const Pose 
 
 // Mends the seams of the manifolds from one on.
 void manifolds_mend(Manifolds *manifolds, size_t first);
+
+// Once the piles have been moved: the candidates that the flight has yet to look at; or null.
+const BodyPairs *manifolds_unclear(Manifolds *manifolds);
 
 void manifolds_free(Manifolds *manifolds);
 

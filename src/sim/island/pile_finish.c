@@ -4,10 +4,18 @@
 #include "sim/contact/virial.h"
 #include "sim/island/pile_points.h"
 
+// Of the depth of its barrier: a pair that sinks less cannot reach that by rounding.
+#define CLEAR_SHARE 0.98
+
 typedef struct {
     Piles *piles;
     uint32_t first_course;
 } Finish;
+
+// In widths.
+static double barrier_in(const Piles *piles) {
+    return PILE_BARRIER * (piles->solver.turns ? 1 : piles->leeway);
+}
 
 static double bounce(SoftSolver *solver, const SoftRow *row, const SoftLever *lever,
                      Material material, double speed) {
@@ -89,12 +97,12 @@ INLINE void finish_pair(const Finish *finish, size_t index, const SoftRow *row,
             &(Bearing){manifold->normal, manifold->floor, row->impulse, bounced ? 0 : row->load,
                        bounced ? vec_zero() : row->tangent_load,
                        finish->piles->whole.weight > 0 && pressed, row->tangent_impulse},
-            pressed || row->gap < 0, PILE_BARRIER * (lever ? 1 : finish->piles->leeway));
+            pressed || row->gap < 0, barrier_in(finish->piles));
     if (contact && lever)
         remember_point_loads(finish->piles, index, contact, bounced);
 }
 
-static void finish_row(const Finish *finish, size_t index) {
+INLINE void finish_row(const Finish *finish, size_t index) {
     if (finish->piles->solver.turns) {
         Resultant sum = resultant_of(finish->piles, index);
         finish_pair(finish, index, &sum.row, &sum.lever);
@@ -103,12 +111,37 @@ static void finish_row(const Finish *finish, size_t index) {
     }
 }
 
+// Whether a pair of the pile's own bodies keeps so far above its barrier that no sweep need look.
+// Along its normal, a turn moves an outline no further than it moves the rim.
+static bool stays_clear(const Piles *piles, size_t first_row) {
+    const Bodies *bodies = piles->life->bodies;
+    const SoftSolver *solver = &piles->solver;
+    const SoftRow *row = &solver->rows.items[first_row];
+    const Manifold *manifold = manifold_of_row(piles, first_row);
+    const ShapePair *pair = &manifold->pair;
+    if (row->a >= piles->ranks.count || row->b >= piles->ranks.count || manifold->mended ||
+        has_parts(bodies, pair->a, pair->b))
+        return false;
+    const SoftMotion *motions = solver->bodies.items;
+    double lowest =
+        manifold->gap +
+        lesser(vec_dot(vec_sub(motions[row->b].travel, motions[row->a].travel), row->normal), 0);
+    if (solver->turns && pair_swings(bodies, pair))
+        lowest -= vec_length(solver->spins.items[row->a].turn) * turning_radius(bodies, pair->a) +
+                  vec_length(solver->spins.items[row->b].turn) * turning_radius(bodies, pair->b);
+    return lowest > 16 * manifold->slack - CLEAR_SHARE * barrier_in(piles) * row->width;
+}
+
 static void finish_routine_rows(void *context, Chunk chunk) {
     const Finish *finish = context;
+    const Piles *piles = finish->piles;
     for (size_t i = chunk.first; i < chunk.end; i++) {
-        prefetch_contact_ahead(finish->piles, i);
-        if (is_routine(manifold_of_row(finish->piles, i)) && is_first_of_pair(finish->piles, i))
-            finish_row(finish, i);
+        prefetch_contact_ahead(piles, i);
+        Manifold *manifold = &piles->manifolds->all.items[piles->rows.items[i]];
+        if (!is_first_of_pair(piles, i) || !is_routine(manifold))
+            continue;
+        finish_row(finish, i);
+        manifold->is_clear = !has_links(&piles->links) && stays_clear(piles, i);
     }
 }
 

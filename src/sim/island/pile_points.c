@@ -49,7 +49,7 @@ static void find_chunk(void *context, Chunk chunk) {
         Manifold *manifold = &piles->manifolds->all.items[piles->listed.items[i]];
         manifold->point_count = 1;
         double spun = pair_swings(bodies, &manifold->pair) ? find_points(piles, manifold) : 0;
-        if (!manifold->near && pair_needs_points(bodies, &manifold->pair))
+        if (!manifold->near && !manifold->is_sketch && pair_needs_points(bodies, &manifold->pair))
             judge_manifold(piles->manifolds, manifold, spun);
     }
 }

@@ -55,11 +55,12 @@ static void judge_chunk(void *context, Chunk chunk) {
     Piles *piles = judging->piles;
     for (size_t i = chunk.first; i < chunk.end; i++) {
         const SoftMotion *motion = &piles->solver.bodies.items[i];
-        bool settled = settles_softly(piles->life, piles->ranks.items[i], motion->travel,
-                                      motion->end_velocity);
-        piles->reposes.items[i] = !is_driven(piles, i, judging->mean_gain) && settled
-                                      ? (Repose){0, true}
-                                      : (Repose){MOVING, false};
+        Calm calm =
+            calm_in_pile(piles->life, piles->ranks.items[i], motion->travel, motion->end_velocity);
+        // A trend is known by the time that the body has settled.
+        bool is_ready =
+            calm != CALM_MOVING && !is_driven(piles, i, judging->mean_gain) && calm == CALM_SETTLED;
+        piles->reposes.items[i] = (Repose){is_ready ? 0 : MOVING, is_ready};
     }
 }
 

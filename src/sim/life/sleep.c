@@ -124,14 +124,16 @@ bool settles_exactly(Life *life, Rank rank) {
     return count_still(life, rank, still, STILL_FRAMES) >= STILL_FRAMES;
 }
 
-bool settles_softly(Life *life, Rank rank, Vec travel, Vec end_velocity) {
+Calm calm_in_pile(Life *life, Rank rank, Vec travel, Vec end_velocity) {
     double limit = still_speed_squared(life->bodies, rank), dt = life->env->dt;
     bool still =
         vec_dot(travel, travel) <= limit * dt * dt &&
         vec_dot(end_velocity, end_velocity) <= 4 * limit &&
         (!is_turning(life->bodies, rank) || rim_speed(life->bodies, rank) <= 2 * sqrt(limit));
     unsigned frames = count_still(life, rank, still, UINT16_MAX);
-    return still && frames >= frames_to_settle(life->bodies, rank);
+    return !still                                          ? CALM_MOVING
+           : frames < frames_to_settle(life->bodies, rank) ? CALM_STILL
+                                                           : CALM_SETTLED;
 }
 
 bool has_long_been_still(const Life *life, Rank rank) {

@@ -28,12 +28,15 @@ bool is_calm(const Bodies *bodies, Rank rank);
 // To the rounding of an exact solve.
 bool is_still(const Bodies *bodies, Rank rank);
 
-// Each counts one more frame, and says whether the body is ready to sleep. The soft solver never
-// quite stops a body, so it is asked for less, and for longer. Threads may share the bodies out.
+// Counts one more frame, and says whether the body is ready to sleep.
 bool settles_exactly(Life *life, Rank rank);
-bool settles_softly(Life *life, Rank rank, Vec travel, Vec end_velocity);
 
-// For twice as long as settles_softly asks.
+// Likewise. The soft solver never quite stops a body, so it is asked for less, and for longer.
+// Threads may share the bodies out.
+typedef enum { CALM_MOVING, CALM_STILL, CALM_SETTLED } Calm;
+Calm calm_in_pile(Life *life, Rank rank, Vec travel, Vec end_velocity);
+
+// For twice as long as it takes to settle there.
 bool has_long_been_still(const Life *life, Rank rank);
 
 // How a velocity has lately changed, along each axis.

@@ -1,14 +1,11 @@
 // Packing bodies and rows for the substeps, and reading them back.
 #include "sim/solver/soft.h"
 
+#include "sim/common/space.h"
 #include "sim/solver/soft_turning.h"
 
 // In a frame: the looks at whether arms have swung.
 enum { SWING_LOOKS = 6 };
-
-// A spring gives this many times as far, under a steady load, as that load would move its pair in a
-// substep. More give damps more; at half of this some piles hum for ever.
-#define GIVE 3.0
 
 // How many times in a frame a spring relaxes from its response to a blow to its response to a
 // steady load. That is what damps a pile's slowest ringing.
@@ -22,15 +19,6 @@ enum { SWING_LOOKS = 6 };
 // In a dent, just the load's own depth pushes back: with more, a pile would swell whenever it
 // stopped settling, and never rest. A row that settles forgets a little of even that.
 #define SETTLING_DEPTH (0.95 * GIVE)
-
-static double pair_inverse_mass(const SoftSolver *solver, const SoftRow *row) {
-    return solver->bodies.items[row->a].inverse_mass + solver->bodies.items[row->b].inverse_mass;
-}
-
-double soft_inverse_mass(const SoftSolver *solver, const SoftRow *row) {
-    return soft_mobility(solver, row,
-                         solver->turns ? &solver->levers.items[row - solver->rows.items] : NULL);
-}
 
 double soft_mobility(const SoftSolver *solver, const SoftRow *row, const SoftLever *lever) {
     return lever ? turning_inverse_mass(solver, row, lever) : pair_inverse_mass(solver, row);
@@ -72,12 +60,7 @@ void soft_push(SoftSolver *solver, const SoftRow *row, const SoftLever *lever, d
     }
 }
 
-double soft_give(const SoftSolver *solver, const SoftRow *row, double load) {
-    return GIVE * load * (soft_inverse_mass(solver, row) + row->held_inverse_mass) *
-           substep_time(solver) * substep_time(solver);
-}
-
-static double eased_gap(const SoftSolver *solver, const SoftRow *row, double push) {
+INLINE double eased_gap(const SoftSolver *solver, const SoftRow *row, double push) {
     bool is_dent = -row->gap < solver->dent * row->width;
     double explained = (!is_dent          ? EXPLAINED_DEPTH
                         : solver->settles ? SETTLING_DEPTH
@@ -87,85 +70,104 @@ static double eased_gap(const SoftSolver *solver, const SoftRow *row, double pus
 }
 
 // After the lane's push has been set.
-static void pack_spring(const SoftSolver *solver, Batch *batch, int lane, const SoftRow *row) {
-    double softness = row->held_inverse_mass > 0
-                          ? 1 + row->held_inverse_mass / soft_inverse_mass(solver, row)
-                          : 1;
-    batch->gap[lane] = eased_gap(solver, row, softness * batch->push[lane]);
-    batch->kept[lane] = 1 / (1 + softness * solver->leak);
+INLINE void pack_spring(const SoftSolver *solver, Batch *batch, int lane, const SoftRow *row,
+                        double usually_kept) {
+    double push = batch->push[lane], kept = usually_kept;
+    if (row->held_inverse_mass > 0) {
+        double softness = 1 + row->held_inverse_mass / soft_inverse_mass(solver, row);
+        push *= softness;
+        kept = 1 / (1 + softness * solver->leak);
+    }
+    batch->gap[lane] = eased_gap(solver, row, push);
+    batch->kept[lane] = kept;
 }
 
 // The substeps carry each body's last change of velocity forward, which applies the kick and the
 // rows' last pushes without a pass of their own. So they start from a velocity before the first.
-static void pack_bodies(SoftSolver *solver, const Strip *strip) {
-    size_t width = slot_width(solver->dimensions, solver->turns);
-    double step = substep_time(solver);
-    for (uint32_t slot = strip->first_slot; slot < strip->first_slot + strip->slot_count; slot++) {
-        uint32_t index = solver->body_in.items[slot];
-        SoftMotion body =
-            index == NONE ? (SoftMotion){.inverse_mass = 0} : solver->bodies.items[index];
-        for (size_t axis = 0, at = width * slot; axis < width; axis++, at++) {
-            bool is_linear = axis < (size_t)solver->dimensions;
-            double stride = is_linear ? body.velocity.at[axis] * step : 0;
-            solver->velocities.items[at] = stride;
-            solver->travels.items[at] = -stride;
-            solver->last_velocities.items[at] =
-                is_linear ? stride - body.kick.at[axis] * step / solver->substeps : 0;
+INLINE void pack_bodies(const SoftSolver *solver, const Strip *strip, int dimensions) {
+    size_t width = slot_width(dimensions, solver->turns), at = width * strip->first_slot;
+    double step = solver->step, *velocities = solver->velocities.items,
+           *lasts = solver->last_velocities.items, *travels = solver->travels.items;
+    for (size_t axis = 0; axis < width; axis++)
+        velocities[at + axis] = lasts[at + axis] = travels[at + axis] = 0;
+    for (uint32_t i = 1; i < strip->slot_count; i++) {
+        const SoftMotion *body =
+            &solver->bodies.items[solver->body_in.items[strip->first_slot + i]];
+        at += width;
+        velocities[at + width - 1] = lasts[at + width - 1] = travels[at + width - 1] = 0;
+        for (size_t axis = 0; axis < (size_t)dimensions; axis++) {
+            double stride = body->velocity.at[axis] * step;
+            velocities[at + axis] = stride;
+            travels[at + axis] = -stride;
+            lasts[at + axis] = stride - body->kick.at[axis] * step / solver->substeps;
         }
     }
 }
 
-static void pack_lane(SoftSolver *solver, Batch *batch, int lane, const SoftRow *row) {
-    int dimensions = solver->dimensions;
+INLINE void pack_lane(const SoftSolver *solver, Batch *batch, int lane, const SoftRow *row,
+                      int dimensions) {
     double inverse_mass = pair_inverse_mass(solver, row);
-    double per_force = inverse_mass * substep_time(solver) * substep_time(solver);
+    double per_force = inverse_mass * solver->step * solver->step;
     double push = row->load * per_force,
            share_a = solver->bodies.items[row->a].inverse_mass / inverse_mass;
-    Vec tangent = vec_scale(vec_across(row->tangent_load, row->normal), per_force);
-    uint32_t width = (uint32_t)slot_width(dimensions, false);
-    batch->a[lane] = width * solver->slot_of.items[row->a];
-    batch->b[lane] = width * solver->slot_of.items[row->b];
+    Vec normal = vec_in(row->normal, dimensions), load = vec_in(row->tangent_load, dimensions),
+        tangent =
+            vec_scale(vec_add_scaled(load, normal, -dot_in(load, normal, dimensions)), per_force),
+        change = vec_add_scaled(tangent, normal, push);
+    uint32_t width = (uint32_t)slot_width(dimensions, false),
+             a = width * solver->slot_of.items[row->a], b = width * solver->slot_of.items[row->b];
+    batch->a[lane] = a;
+    batch->b[lane] = b;
     batch->share_a[lane] = share_a;
     batch->friction[lane] = row->friction;
     batch->push[lane] = push;
-    for (int axis = 0; axis < dimensions; axis++)
-        batch->vectors[axis][lane] = row->normal.at[axis];
+    batch->pushed[lane] = 0;
     if (dimensions == 2)
-        batch->vectors[2][lane] = vec_dot(tangent, tangent_of(row->normal));
-    for (int axis = 0; dimensions == 3 && axis < 3; axis++)
-        batch->vectors[3 + axis][lane] = tangent.at[axis];
-
-    Vec change = vec_add_scaled(tangent, row->normal, push);
+        batch->vectors[2][lane] = dot_in(tangent, tangent_of(normal), 2);
+#pragma GCC unroll 3
     for (int axis = 0; axis < dimensions; axis++) {
-        solver->last_velocities.items[batch->a[lane] + (size_t)axis] += share_a * change.at[axis];
-        solver->last_velocities.items[batch->b[lane] + (size_t)axis] -=
-            (1 - share_a) * change.at[axis];
+        batch->vectors[axis][lane] = normal.at[axis];
+        if (dimensions == 3)
+            batch->vectors[3 + axis][lane] = tangent.at[axis];
+        (solver->last_velocities.items + a)[axis] += share_a * change.at[axis];
+        (solver->last_velocities.items + b)[axis] -= (1 - share_a) * change.at[axis];
+    }
+}
+
+INLINE void pack_strip_as(SoftSolver *solver, const Strip *strip, bool turns, int dimensions) {
+    pack_bodies(solver, strip, dimensions);
+    if (turns)
+        turning_pack_bodies(solver, strip);
+    size_t numbers = batch_numbers(dimensions, turns);
+    uint32_t blank = strip->first_slot * (uint32_t)slot_width(dimensions, turns);
+    double *next = (double *)batch_at(solver, strip, 0), kept = 1 / (1 + solver->leak);
+    for (size_t first = 0; first < strip->lanes.count; first += LANES, next += numbers) {
+        Batch *batch = (Batch *)next;
+        const uint32_t *rows = strip->lanes.items + first;
+        if (turns || rows[LANES - 1] == NONE)
+            memset(batch, 0, numbers * sizeof(double));
+        for (int lane = 0; lane < LANES; lane++) {
+            if (rows[lane] == NONE) {
+                batch->a[lane] = batch->b[lane] = blank;
+                continue;
+            }
+            const SoftRow *row = &solver->rows.items[rows[lane]];
+            if (turns)
+                turning_pack_lane(solver, batch, lane, row);
+            else
+                pack_lane(solver, batch, lane, row, dimensions);
+            pack_spring(solver, batch, lane, row, kept);
+        }
     }
 }
 
 static void pack_strip(void *context, size_t index) {
     SoftSolver *solver = context;
-    Strip *strip = &solver->strips.items[index];
-    pack_bodies(solver, strip);
+    const Strip *strip = &solver->strips.items[index];
     if (solver->turns)
-        turning_pack_bodies(solver, strip);
-    for (size_t i = 0; i < strip->lanes.count; i++) {
-        Batch *batch = batch_at(solver, strip, i / LANES);
-        int lane = (int)(i % LANES);
-        if (lane == 0)
-            memset(batch, 0, batch_numbers(solver->dimensions, solver->turns) * sizeof(double));
-        if (strip->lanes.items[i] == NONE) {
-            batch->a[lane] = batch->b[lane] =
-                strip->first_slot * (uint32_t)slot_width(solver->dimensions, solver->turns);
-            continue;
-        }
-        const SoftRow *row = &solver->rows.items[strip->lanes.items[i]];
-        if (solver->turns)
-            turning_pack_lane(solver, batch, lane, row);
-        else
-            pack_lane(solver, batch, lane, row);
-        pack_spring(solver, batch, lane, row);
-    }
+        IN_SPACE(solver->dimensions, pack_strip_as, solver, strip, true);
+    else
+        IN_SPACE(solver->dimensions, pack_strip_as, solver, strip, false);
 }
 
 static void unpack_bodies(void *context, size_t index) {
@@ -175,23 +177,19 @@ static void unpack_bodies(void *context, size_t index) {
     for (uint32_t slot = strip->first_slot + 1; slot < strip->first_slot + strip->slot_count;
          slot++) {
         SoftMotion *body = &solver->bodies.items[solver->body_in.items[slot]];
-        const double *velocity = &solver->velocities.items[width * slot],
-                     *travel = &solver->travels.items[width * slot];
-        body->travel = body->end_velocity = vec_zero();
-        for (size_t axis = 0; axis < (size_t)solver->dimensions; axis++) {
-            body->travel.at[axis] = travel[axis] + velocity[axis];
-            body->end_velocity.at[axis] = velocity[axis] / substep_time(solver);
-        }
+        Vec stride = read_linear(&solver->velocities.items[width * slot], solver->dimensions);
+        body->travel =
+            vec_add(read_linear(&solver->travels.items[width * slot], solver->dimensions), stride);
+        body->end_velocity = vec_divide(stride, solver->step);
     }
     if (solver->turns)
         turning_unpack_bodies(solver, strip);
 }
 
-static Vec tangent_push(const SoftSolver *solver, const Batch *batch, size_t lane,
-                        const SoftRow *row) {
+INLINE Vec tangent_push(const Batch *batch, size_t lane, const SoftRow *row, int dimensions) {
     const Lanes *vectors = batch->vectors;
-    return solver->dimensions == 2 ? vec_scale(tangent_of(row->normal), vectors[2][lane])
-                                   : vec(vectors[3][lane], vectors[4][lane], vectors[5][lane]);
+    return dimensions == 2 ? vec_scale(tangent_of(row->normal), vectors[2][lane])
+                           : vec(vectors[3][lane], vectors[4][lane], vectors[5][lane]);
 }
 
 // After a substep. The kernel keeps no such sum, which few runs want.
@@ -203,10 +201,11 @@ static void sum_friction(void *context, size_t index) {
             continue;
         SoftRow *row = &solver->rows.items[strip->lanes.items[i]];
         Batch *batch = batch_at(solver, strip, i / LANES);
-        Vec push = solver->turns ? turning_tangent_push(solver, batch, (int)(i % LANES), row)
-                                 : vec_divide(tangent_push(solver, batch, i % LANES, row),
-                                              pair_inverse_mass(solver, row));
-        row->tangent_impulse = vec_add_scaled(row->tangent_impulse, push, 1 / substep_time(solver));
+        Vec push = solver->turns
+                       ? turning_tangent_push(solver, batch, (int)(i % LANES), row)
+                       : vec_divide(tangent_push(batch, i % LANES, row, solver->dimensions),
+                                    pair_inverse_mass(solver, row));
+        row->tangent_impulse = vec_add_scaled(row->tangent_impulse, push, 1 / solver->step);
     }
 }
 
@@ -218,6 +217,7 @@ static void for_each_strip(SoftSolver *solver, void (*task)(void *solver, size_t
 
 void soft_run(SoftSolver *solver, int substeps) {
     solver->substeps = substeps;
+    solver->step = solver->dt / substeps;
     solver->stiffness = RELAXATIONS / substeps;
     solver->leak = GIVE * solver->stiffness;
     for_each_strip(solver, pack_strip);
@@ -238,21 +238,26 @@ void soft_run(SoftSolver *solver, int substeps) {
         parallel_for(solver->pool, solver->rows.count, turning_open_rows, solver);
 }
 
-static void unpack_rows(void *context, size_t index) {
-    SoftSolver *solver = context;
-    const Strip *strip = &solver->strips.items[index];
-    double step = substep_time(solver);
+INLINE void unpack_rows_as(const SoftSolver *solver, const Strip *strip, int dimensions) {
+    double step = solver->step;
+    const double *numbers = (double *)batch_at(solver, strip, 0);
     for (size_t i = 0; i < strip->lanes.count; i++) {
         if (strip->lanes.items[i] == NONE)
             continue;
         SoftRow *row = &solver->rows.items[strip->lanes.items[i]];
-        const Batch *batch = batch_at(solver, strip, i / LANES);
+        const Batch *batch =
+            (const Batch *)(numbers + i / LANES * batch_numbers(dimensions, false));
         size_t lane = i % LANES;
         double force = 1 / (pair_inverse_mass(solver, row) * step * step);
         row->load = batch->push[lane] * force;
-        row->tangent_load = vec_scale(tangent_push(solver, batch, lane, row), force);
+        row->tangent_load = vec_scale(tangent_push(batch, lane, row, dimensions), force);
         row->impulse = batch->pushed[lane] * force * step;
     }
+}
+
+static void unpack_rows(void *context, size_t index) {
+    const SoftSolver *solver = context;
+    IN_SPACE(solver->dimensions, unpack_rows_as, solver, &solver->strips.items[index]);
 }
 
 void soft_finish(SoftSolver *solver) {

@@ -8,6 +8,10 @@
 #include "base/pool.h"
 #include "geom/quat.h"
 
+// A spring gives this many times as far, under a steady load, as that load would move its pair in a
+// substep. More give damps more; at half of this some piles hum for ever.
+#define GIVE 3.0
+
 // How a body moves through the frame.
 typedef struct {
     Vec position; // only to share out the work
@@ -87,6 +91,7 @@ typedef struct SoftSolver {
 
     // Working space.
     int substeps;
+    double step; // the length of each
     double stiffness, leak;
     bool has_friction, has_rolling;
     ARRAY(Strip) strips; // as many as were ever needed
@@ -105,9 +110,6 @@ void soft_run(SoftSolver *solver, int substeps);
 // Sets each row's loads and impulse from the last run.
 void soft_finish(SoftSolver *solver);
 
-// The speed at which a unit impulse parts a row.
-double soft_inverse_mass(const SoftSolver *solver, const SoftRow *row);
-
 // The next four take a row that need not be one of the solver's. Its lever is null unless bodies
 // turn. First, the speed at which it parts: as the frame starts, by the spins alone, and at its
 // end.
@@ -120,6 +122,17 @@ void soft_push(SoftSolver *solver, const SoftRow *row, const SoftLever *lever, d
 // The speed at which a unit impulse parts such a row.
 double soft_mobility(const SoftSolver *solver, const SoftRow *row, const SoftLever *lever);
 
+static inline double pair_inverse_mass(const SoftSolver *solver, const SoftRow *row) {
+    return solver->bodies.items[row->a].inverse_mass + solver->bodies.items[row->b].inverse_mass;
+}
+
+// That of one of the solver's rows.
+static inline double soft_inverse_mass(const SoftSolver *solver, const SoftRow *row) {
+    return solver->turns
+               ? soft_mobility(solver, row, &solver->levers.items[row - solver->rows.items])
+               : pair_inverse_mass(solver, row);
+}
+
 // How much a row's gap grew in the last run.
 static inline double soft_opened(const SoftSolver *solver, const SoftRow *row) {
     const SoftMotion *bodies = solver->bodies.items;
@@ -128,7 +141,10 @@ static inline double soft_opened(const SoftSolver *solver, const SoftRow *row) {
 }
 
 // How far a row is pressed in by a steady load.
-double soft_give(const SoftSolver *solver, const SoftRow *row, double load);
+static inline double soft_give(const SoftSolver *solver, const SoftRow *row, double load) {
+    return GIVE * load * (soft_inverse_mass(solver, row) + row->held_inverse_mass) * solver->step *
+           solver->step;
+}
 
 void soft_free(SoftSolver *solver);
 

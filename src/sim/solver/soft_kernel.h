@@ -69,6 +69,10 @@ static inline size_t slot_width(int dimensions, bool turns) {
     return dimensions == 2 ? (turns ? 3 : 2) : (turns ? 6 : 4);
 }
 
+INLINE Vec read_linear(const double *slot, int dimensions) {
+    return vec(slot[0], slot[1], dimensions == 3 ? slot[2] : 0);
+}
+
 INLINE Vec read_angular(const double *slot, int dimensions) {
     return dimensions == 2 ? vec(0, 0, slot[2]) : vec(slot[3], slot[4], slot[5]);
 }
@@ -85,10 +89,6 @@ static inline Batch *batch_at(const SoftSolver *solver, const Strip *strip, size
     size_t lead = -(uintptr_t)strip->batches.items % sizeof(Lanes) / sizeof(double);
     return (Batch *)(strip->batches.items + lead +
                      index * batch_numbers(solver->dimensions, solver->turns));
-}
-
-static inline double substep_time(const SoftSolver *solver) {
-    return solver->dt / solver->substeps;
 }
 
 static inline Vec tangent_of(Vec normal) {

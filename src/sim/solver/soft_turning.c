@@ -59,8 +59,8 @@ void turning_pack_bodies(SoftSolver *solver, const Strip *strip) {
     size_t width = slot_width(dimensions, true);
     for (uint32_t slot = strip->first_slot + 1; slot < strip->first_slot + strip->slot_count;
          slot++) {
-        Vec spin = vec_scale(solver->spins.items[solver->body_in.items[slot]].velocity,
-                             substep_time(solver));
+        Vec spin =
+            vec_scale(solver->spins.items[solver->body_in.items[slot]].velocity, solver->step);
         write_angular(&solver->velocities.items[width * slot], spin, dimensions);
         write_angular(&solver->travels.items[width * slot], vec_negate(spin), dimensions);
         write_angular(&solver->last_velocities.items[width * slot], spin, dimensions);
@@ -76,7 +76,7 @@ void turning_unpack_bodies(SoftSolver *solver, const Strip *strip) {
         spin->turn = turn_in(solver, width * slot, solver->dimensions);
         spin->end_velocity =
             vec_divide(read_angular(&solver->velocities.items[width * slot], solver->dimensions),
-                       substep_time(solver));
+                       solver->step);
     }
 }
 
@@ -200,7 +200,7 @@ INLINE void pack_lane_as(SoftSolver *solver, Batch *batch, int lane, const SoftR
                          int dimensions) {
     const SoftLever *lever = lever_of(solver, row);
     const LeverLanes lanes = lever_lanes(batch, dimensions);
-    double square = substep_time(solver) * substep_time(solver);
+    double square = solver->step * solver->step;
     uint32_t width = (uint32_t)slot_width(dimensions, true);
     batch->a[lane] = width * solver->slot_of.items[row->a];
     batch->b[lane] = width * solver->slot_of.items[row->b];
@@ -336,7 +336,7 @@ Vec turning_tangent_push(const SoftSolver *solver, Batch *batch, int lane, const
 void turning_unpack_rows(void *context, size_t index) {
     SoftSolver *solver = context;
     const Strip *strip = &solver->strips.items[index];
-    double step = substep_time(solver), force = 1 / (step * step);
+    double step = solver->step, force = 1 / (step * step);
     for (size_t i = 0; i < strip->lanes.count; i++) {
         uint32_t number = strip->lanes.items[i];
         if (number == NONE)

@@ -2,6 +2,7 @@
 
 #include "sim/broad/all_pairs.h"
 #include "sim/broad/allot.h"
+#include "sim/broad/own_boxes.h"
 #include "sim/toi/coast.h"
 
 // Of the frames that a course lasts on average. To look further is mostly in vain.
@@ -120,12 +121,10 @@ void forecast_unswept(Forecast *forecast, Parting parting) {
 }
 
 void forecast_inherit(Forecast *forecast, const BodyPairs *pairs, const Indices *changed) {
-    if ((changed->count == 0 && coast_begin(forecast)) ||
-        broad_prefers_all(forecast->broad, changed->count))
+    if ((changed->count == 0 && coast_begin(forecast)) || !pairs)
         return;
-    forecast->inherited = pairs;
-    for (size_t i = 0; i < changed->count; i++)
-        forecast_afresh(forecast, changed->items[i]);
+    if (!broad_prefers_all(forecast->broad, broad_check_paths(forecast->broad, changed)))
+        forecast->inherited = pairs;
 }
 
 void forecast_cut_short(Forecast *forecast) {
