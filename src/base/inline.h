@@ -6,6 +6,9 @@
 // be, too: gcc drops calls to one as having no effect.
 #define INLINE static inline __attribute__((always_inline))
 
+// For the general case beside such a loop, whose registers it would otherwise take.
+#define OUT_OF_LINE static __attribute__((noinline))
+
 // For a function whose usual path lies behind many tests, which gcc would take to be seldom passed.
 #define HOT __attribute__((hot))
 

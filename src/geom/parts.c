@@ -59,7 +59,8 @@ const Part *shape_part(const Shape *whole, uint32_t index) {
 typedef struct {
     const PartTree *tree;
     const SweptBox *box;
-    Aabb reach; // of the whole move
+    Aabb reach;   // of the whole move
+    bool is_long; // else its reach is about as good a test of a branch
     void (*visit)(void *context, uint32_t index);
     void *context;
 } Search;
@@ -70,8 +71,6 @@ static bool shadows_meet(Vec offset, Vec half, Vec axis) {
 
 // Only the axes, and lines across one of them and the travel, can separate a box from a swept box.
 static bool touches(const Search *search, const Aabb *bounds) {
-    if (!aabb_meets(&search->reach, bounds))
-        return false;
     const SweptBox *box = search->box;
     Vec travel = box->travel, offset = vec_sub(vec_middle(bounds->min, bounds->max), box->center);
     Vec half = vec_add_scaled(box->half, vec_sub(bounds->max, bounds->min), 0.5);
@@ -82,7 +81,9 @@ static bool touches(const Search *search, const Aabb *bounds) {
 }
 
 static void search_branch(const Search *search, Branch branch) {
-    if (!touches(search, &search->tree->boxes[branch.box]))
+    const Aabb *bounds = &search->tree->boxes[branch.box];
+    if (!aabb_meets(&search->reach, bounds) ||
+        ((search->is_long || branch.count == 1) && !touches(search, bounds)))
         return;
     if (branch.count == 1) {
         search->visit(search->context, branch.first);
@@ -97,6 +98,25 @@ void parts_search(const Shape *whole, const SweptBox *box,
     const PartTree *tree = whole->core->parts;
     Aabb reach = aabb_union(aabb_around(box->center, box->half),
                             aabb_around(vec_add(box->center, box->travel), box->half));
-    Search search = {tree, box, reach, visit, context};
+    Search search = {tree,  box,    reach, vec_largest(box->travel) > vec_largest(box->half),
+                     visit, context};
     search_branch(&search, (Branch){0, 0, tree->count});
+}
+
+bool parts_meet_box(const Shape *whole, const Aabb *box) {
+    const PartTree *tree = whole->core->parts;
+    // No deeper than a count has bits.
+    Branch pending[32], branch = {0, 0, tree->count};
+    for (int depth = 0;;) {
+        if (aabb_meets(box, &tree->boxes[branch.box])) {
+            if (branch.count == 1)
+                return true;
+            pending[depth++] = back_half(branch);
+            branch = front_half(branch);
+        } else if (depth > 0) {
+            branch = pending[--depth];
+        } else {
+            return false;
+        }
+    }
 }

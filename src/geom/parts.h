@@ -22,4 +22,7 @@ typedef struct {
 void parts_search(const Shape *whole, const SweptBox *box,
                   void (*visit)(void *context, uint32_t index), void *context);
 
+// Whether the box of any part does. It is in the whole's own axes, about its centre.
+bool parts_meet_box(const Shape *whole, const Aabb *box);
+
 #endif

@@ -81,34 +81,11 @@ Tumble tumble_at(const Bodies *bodies, Rank rank, double time) {
     return time == rotor->since ? rotor->tumble : tumble_after(&rotor->tumble, time - rotor->since);
 }
 
-Quat turn_at(const Bodies *bodies, Rank rank, double time) {
-    if (!mover_of(bodies, rank)->turns)
-        return quat_identity();
-    const Rotor *rotor = &bodies->rotors[rank];
-    return time == rotor->since ? rotor->tumble.turn
-                                : turn_after(&rotor->tumble, time - rotor->since);
-}
-
-Vec spin_at(const Bodies *bodies, Rank rank, double time) {
-    if (!mover_of(bodies, rank)->turns)
-        return vec_zero();
-    const Tumble *tumble = &bodies->rotors[rank].tumble;
-    return tumble_is_steady(tumble) ? tumble->spin : tumble_at(bodies, rank, time).spin;
-}
-
 double angle_at(const Bodies *bodies, Rank rank, double time) {
     if (!mover_of(bodies, rank)->turns)
         return to_radians(bodies->env->scenario, form_angle(body_of(bodies->env, rank)->form));
     const Rotor *rotor = &bodies->rotors[rank];
     return rotor->angle + rotor->tumble.spin.z * (time - rotor->since);
-}
-
-double rim_speed(const Bodies *bodies, Rank rank) {
-    if (!mover_of(bodies, rank)->turns)
-        return 0;
-    const Rotor *rotor = &bodies->rotors[rank];
-    Vec spin = rotor->tumble.spin, later = vec_add(spin, rotor->lag);
-    return sqrt(greater(vec_dot(spin, spin), vec_dot(later, later))) * rotor->bound.radius;
 }
 
 double outline_rate(const Bodies *bodies, Rank rank, Vec spin) {
@@ -145,18 +122,12 @@ Quat turn_in(const Bodies *bodies, Rank rank, Vec spin, double time) {
 }
 
 Posed posed_part(const Bodies *bodies, Rank rank, uint32_t part, double time) {
-    Posed posed = {true_shape(bodies, rank), quat_identity(), arm_of(bodies, rank)};
-    if (shape_has_parts(posed.shape)) {
-        const Part *piece = shape_part(posed.shape, part & PART_MASK);
-        posed = (Posed){&piece->shape, posed.turn, vec_add(posed.center, piece->center)};
-    }
-    if (mover_of(bodies, rank)->swings) {
-        posed.turn = turn_at(bodies, rank, time);
-        if (!vec_is_zero(posed.center))
-            posed.center = quat_rotate(posed.turn, posed.center);
-    }
-    posed.center = vec_add(position_at(bodies, rank, time), posed.center);
-    return posed;
+    const Shape *shape = true_shape(bodies, rank);
+    Vec arm = arm_of(bodies, rank);
+    if (!shape_has_parts(shape))
+        return posed_piece(bodies, rank, shape, arm, time);
+    const Part *piece = shape_part(shape, part & PART_MASK);
+    return posed_piece(bodies, rank, &piece->shape, vec_add(arm, piece->center), time);
 }
 
 static Mat3 turned_tensor(const Bodies *bodies, Rank rank, Quat turn, Vec diagonal) {

@@ -6,7 +6,7 @@
 #include "geom/inertia.h"
 #include "geom/tumble.h"
 #include "geom/turned.h"
-#include "sim/body/bodies.h"
+#include "sim/body/course.h"
 
 typedef struct Rotor {
     Tumble tumble; // along its path, from `since` until its spin is next changed
@@ -63,8 +63,22 @@ static inline double tumble_start(const Bodies *bodies, Rank rank) {
 
 // Its turn since the start and its spin, at a time from tumble_start on, and how they go on.
 Tumble tumble_at(const Bodies *bodies, Rank rank, double time);
-Quat turn_at(const Bodies *bodies, Rank rank, double time);
-Vec spin_at(const Bodies *bodies, Rank rank, double time);
+
+static inline Quat turn_at(const Bodies *bodies, Rank rank, double time) {
+    if (!mover_of(bodies, rank)->turns)
+        return quat_identity();
+    const Rotor *rotor = &bodies->rotors[rank];
+    return time == rotor->since ? rotor->tumble.turn
+                                : turn_after(&rotor->tumble, time - rotor->since);
+}
+
+static inline Vec spin_at(const Bodies *bodies, Rank rank, double time) {
+    if (!mover_of(bodies, rank)->turns)
+        return vec_zero();
+    const Tumble *tumble = &bodies->rotors[rank].tumble;
+    return tumble_is_steady(tumble) ? tumble->spin : tumble_at(bodies, rank, time).spin;
+}
+
 double angle_at(const Bodies *bodies, Rank rank, double time);
 
 static inline Vec spin_lag_of(const Bodies *bodies, Rank rank) {
@@ -72,7 +86,13 @@ static inline Vec spin_lag_of(const Bodies *bodies, Rank rank) {
 }
 
 // The most speed that its spin, with any lag, gives a point of it.
-double rim_speed(const Bodies *bodies, Rank rank);
+static inline double rim_speed(const Bodies *bodies, Rank rank) {
+    if (!mover_of(bodies, rank)->turns)
+        return 0;
+    const Rotor *rotor = &bodies->rotors[rank];
+    Vec spin = rotor->tumble.spin, later = vec_add(spin, rotor->lag);
+    return sqrt(greater(vec_dot(spin, spin), vec_dot(later, later))) * rotor->bound.radius;
+}
 
 // The rate at which a spin would turn its outline. The second allows for the sway of a cylinder or
 // capsule that spins about its own axis.
@@ -85,6 +105,18 @@ Quat swing_in(const Bodies *bodies, Rank rank, Vec spin, double time);
 
 // Above these bits, the number of a part says which kind of image it is of. See contact/images.h.
 enum { PART_BITS = 29, PART_MASK = (1 << PART_BITS) - 1 };
+
+// A shape that a body carries on an arm from its pivot, as it stands at a time.
+INLINE Posed posed_piece(const Bodies *bodies, Rank rank, const Shape *shape, Vec arm,
+                         double time) {
+    Quat turn = quat_identity();
+    if (mover_of(bodies, rank)->swings) {
+        turn = turn_at(bodies, rank, time);
+        if (!vec_is_zero(arm))
+            arm = quat_rotate(turn, arm);
+    }
+    return (Posed){shape, turn, vec_add(position_at(bodies, rank, time), arm)};
+}
 
 // One convex part of its true shape, as it stands at a time.
 Posed posed_part(const Bodies *bodies, Rank rank, uint32_t part, double time);

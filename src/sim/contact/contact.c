@@ -87,10 +87,16 @@ void contact_bear_softly(Contacts *contacts, const Contact *contact, const Beari
     bear(solid(contacts, contact), bearing, clumps || is_clumped(contact));
 }
 
+void contact_vouch_for(Contacts *contacts, const Contact *contact) {
+    Contact *own = solid(contacts, contact);
+    own->is_vouched_for = true;
+    own->vouched_at = stamps_of(contacts->bodies, own->pair.a, own->pair.b);
+}
+
 void contact_begin_frame(Contacts *contacts, const Contact *contact) {
     Contact *own = solid(contacts, contact);
     own->landing = UNSTRUCK;
-    own->loaded = false;
+    own->loaded = own->is_vouched_for = false;
     own->recheck_at = 0;
     own->press = 0;
     own->rub = vec_zero();

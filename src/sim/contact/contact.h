@@ -38,10 +38,12 @@ typedef struct {
     uint64_t walk;       // the last to claim it
     uint32_t recheck_at; // wedged hits; 0 unless it rattles in this frame. See impact/jam.c
     uint32_t next_in_bucket;
-    float barrier; // in a pile: how far below its floor it may sink, in widths
+    uint32_t vouched_at; // the pair's stamps, if it is vouched for
+    float barrier;       // in a pile: how far below its floor it may sink, in widths
     uint8_t state, overlap, landing;
     uint8_t point_count; // see point_loads.h
     bool loaded;         // in this frame
+    bool is_vouched_for; // by its pile: on these courses, it ends the frame touching
     bool in_substep;     // which holds the pair apart, in place of a sweep
 } Contact;
 
@@ -114,6 +116,9 @@ void contact_bear_exactly(Contacts *contacts, const Contact *contact, const Bear
 // It touches nothing but the contact, so threads may share the work. The caller adds the virial.
 void contact_bear_softly(Contacts *contacts, const Contact *contact, const Bearing *bearing,
                          bool clumps, double barrier);
+
+// Likewise.
+void contact_vouch_for(Contacts *contacts, const Contact *contact);
 
 // The frame's review has kept the contact. The second is for one that it leaves as it was, and
 // serves threads.

@@ -161,6 +161,9 @@ void visit_parts(const Bodies *bodies, BodyPair whole, double from, double until
     ShapePair pair = whole_pair(whole);
     if (!has_parts(bodies, pair.a, pair.b))
         visit(context, &pair);
+    else if (!bodies->env->torus.wraps)
+        visit_parts_of_image(bodies, &(Image){pair, vec_zero()}, from, until, margin, visit,
+                             context);
     else
         visit_nearest_images(bodies, whole, from, visit_image,
                              &(ImageSearch){bodies, from, until, margin, visit, context});

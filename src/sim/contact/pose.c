@@ -15,7 +15,26 @@ static double mesh_slack(const Bodies *bodies, Rank rank) {
     return shape->kind == SHAPE_MESH ? SLACK * vec_largest(shape->half) : 0;
 }
 
+INLINE Posed posed_whole(const Bodies *bodies, Rank rank, double time) {
+    return posed_piece(bodies, rank, true_shape(bodies, rank), arm_of(bodies, rank), time);
+}
+
+// What pose_of_image comes to with no parts, no wall and one image.
+INLINE Pose whole_pose(const Bodies *bodies, const ShapePair *pair, double time, int dimensions) {
+    const Mover *a = mover_of(bodies, pair->a), *b = mover_of(bodies, pair->b);
+    Posed of_a = posed_whole(bodies, pair->a, time), of_b = posed_whole(bodies, pair->b, time);
+    Placement placement = {of_a.shape, of_b.shape, offset_between(of_a.center, of_b.center), 0};
+    placement.slack = slack_of(bodies->env, a, b, &placement, of_a.center, of_b.center, dimensions);
+    return (Pose){.placement = placement,
+                  .center = of_a.center,
+                  .turned = a->swings || b->swings,
+                  .turns = {of_a.turn, of_b.turn}};
+}
+
 Pose pose_with_parts(const Bodies *bodies, const ShapePair *pair, double time) {
+    if (!has_parts(bodies, pair->a, pair->b) && !mover_of(bodies, pair->a)->wall &&
+        !mover_of(bodies, pair->b)->wall && !bodies->env->torus.wraps)
+        return IN_SPACE(bodies->env->dimensions, whole_pose, bodies, pair, time);
     return pose_of_image(
         bodies,
         &(Image){*pair, bodies->env->torus.wraps ? nearest_shift(bodies, pair, time) : vec_zero()},

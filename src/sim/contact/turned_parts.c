@@ -26,7 +26,7 @@ static Side side_of(const Bodies *bodies, Rank rank, double from, double until) 
     if (mover_of(bodies, rank)->swings) {
         Tumble tumble = tumble_at(bodies, rank, from);
         side.turn = tumble.turn;
-        side.swing = lesser(tumble_limits(&tumble).speed * (until - from), 2);
+        side.swing = until > from ? lesser(tumble_limits(&tumble).speed * (until - from), 2) : 0;
     }
     return side;
 }
@@ -67,24 +67,41 @@ static void visit_part_of_a(void *context, uint32_t part) {
         visit_part_of_b(search, 0);
 }
 
+// By the ball about the guest's pivot. Most that are within the box of a hollow body, or of a
+// terrain, are near no part of it.
+static bool is_out_of_reach(const Bodies *bodies, const Side *host, Rank guest, Vec pivot,
+                            Vec travel, double margin) {
+    const Mover *mover = mover_of(bodies, guest);
+    Vec center = offset_between(host->pivot, pivot);
+    double reach = (mover->swings ? mover->shape->radius : vec_length(mover->shape->half)) +
+                   vec_length(travel) + margin;
+    reach += host->swing * (vec_length(center) + reach);
+    Aabb box = aabb_around(vec_sub(quat_unrotate(host->turn, center), host->arm),
+                           vec(reach, reach, reach));
+    return !parts_meet_box(host->shape, &box);
+}
+
 void visit_turned_parts(const Bodies *bodies, const Image *image, double from, double until,
                         double margin, PartVisitor visit, void *context) {
     ShapePair pair = image->pair;
-    Search search = {.pair = pair,
-                     .a = side_of(bodies, pair.a, from, until),
-                     .b = side_of(bodies, pair.b, from, until),
-                     .travel = vec_scale(pair_velocity(bodies, &pair), until - from),
-                     .margin = margin,
-                     .visit = visit,
-                     .context = context};
-    search.b.pivot = vec_add(search.b.pivot, image->shift);
+    Vec travel = vec_scale(pair_velocity(bodies, &pair), until - from);
     if (until > from)
-        search.margin += bulge_of(bodies, pair.a) + bulge_of(bodies, pair.b);
+        margin += bulge_of(bodies, pair.a) + bulge_of(bodies, pair.b);
+    bool a_is_host = shape_has_parts(true_shape(bodies, pair.a));
+    Rank guest = a_is_host ? pair.b : pair.a;
+    Side host = side_of(bodies, a_is_host ? pair.a : pair.b, from, until);
+    Vec pivot = vec_add_scaled(position_at(bodies, guest, from), image->shift, a_is_host ? 1 : -1);
+    if (is_out_of_reach(bodies, &host, guest, pivot, travel, margin))
+        return;
+    Side other = side_of(bodies, guest, from, until);
+    Search search = {
+        pair, a_is_host ? host : other, a_is_host ? other : host, travel, margin, visit, context};
+    search.b.pivot = vec_add(search.b.pivot, image->shift);
     const Shape *b = search.b.shape;
     // All of a body in parts is held by its box.
     Part all = {shape_has_parts(b) ? (Shape){SHAPE_BOX, b->dimensions, 0, b->half, NULL} : *b,
                 vec_zero()};
-    if (shape_has_parts(search.a.shape))
+    if (a_is_host)
         search_host(&search, &search.a, &search.b, &all, search.travel, visit_part_of_a);
     else
         visit_part_of_a(&search, 0);

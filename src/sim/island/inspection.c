@@ -182,7 +182,7 @@ static bool may_be_near(const Bodies *bodies, const ShapePair *pair) {
            (pair_is_in_pile(bodies, pair) && is_calm(bodies, pair_other(pair, sleeper)));
 }
 
-__attribute__((noinline)) static void inspect_pair(Search *search, BodyPair pair) {
+OUT_OF_LINE void inspect_pair(Search *search, BodyPair pair) {
     const Bodies *bodies = search->bodies;
     const Mover *a = mover_of(bodies, pair.a), *b = mover_of(bodies, pair.b);
     // Whatever turns, and leans on anything, has had its whole kick.

@@ -3,19 +3,12 @@
 #include "sim/contact/bounce.h"
 #include "sim/contact/virial.h"
 #include "sim/island/pile_points.h"
-
-// Of the depth of its barrier: a pair that sinks less cannot reach that by rounding.
-#define CLEAR_SHARE 0.98
+#include "sim/island/pile_vouch.h"
 
 typedef struct {
     Piles *piles;
     uint32_t first_course;
 } Finish;
-
-// In widths.
-static double barrier_in(const Piles *piles) {
-    return PILE_BARRIER * (piles->solver.turns ? 1 : piles->leeway);
-}
 
 static double bounce(SoftSolver *solver, const SoftRow *row, const SoftLever *lever,
                      Material material, double speed) {
@@ -111,37 +104,15 @@ INLINE void finish_row(const Finish *finish, size_t index) {
     }
 }
 
-// Whether a pair of the pile's own bodies keeps so far above its barrier that no sweep need look.
-// Along its normal, a turn moves an outline no further than it moves the rim.
-static bool stays_clear(const Piles *piles, size_t first_row) {
-    const Bodies *bodies = piles->life->bodies;
-    const SoftSolver *solver = &piles->solver;
-    const SoftRow *row = &solver->rows.items[first_row];
-    const Manifold *manifold = manifold_of_row(piles, first_row);
-    const ShapePair *pair = &manifold->pair;
-    if (row->a >= piles->ranks.count || row->b >= piles->ranks.count || manifold->mended ||
-        has_parts(bodies, pair->a, pair->b))
-        return false;
-    const SoftMotion *motions = solver->bodies.items;
-    double lowest =
-        manifold->gap +
-        lesser(vec_dot(vec_sub(motions[row->b].travel, motions[row->a].travel), row->normal), 0);
-    if (solver->turns && pair_swings(bodies, pair))
-        lowest -= vec_length(solver->spins.items[row->a].turn) * turning_radius(bodies, pair->a) +
-                  vec_length(solver->spins.items[row->b].turn) * turning_radius(bodies, pair->b);
-    return lowest > 16 * manifold->slack - CLEAR_SHARE * barrier_in(piles) * row->width;
-}
-
 static void finish_routine_rows(void *context, Chunk chunk) {
     const Finish *finish = context;
     const Piles *piles = finish->piles;
     for (size_t i = chunk.first; i < chunk.end; i++) {
         prefetch_contact_ahead(piles, i);
-        Manifold *manifold = &piles->manifolds->all.items[piles->rows.items[i]];
-        if (!is_first_of_pair(piles, i) || !is_routine(manifold))
+        if (!is_first_of_pair(piles, i) || !is_routine(manifold_of_row(piles, i)))
             continue;
         finish_row(finish, i);
-        manifold->is_clear = !has_links(&piles->links) && stays_clear(piles, i);
+        vouch_for_pair(piles, i);
     }
 }
 

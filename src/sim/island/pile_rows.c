@@ -6,8 +6,8 @@
 
 static inline bool add_member(Piles *piles, Rank rank) {
     uint32_t *number = &piles->members[rank].number;
-    if (!is_movable(piles->life->bodies, rank) ||
-        (*number < piles->ranks.count && piles->ranks.items[*number] == rank))
+    if ((*number < piles->ranks.count && piles->ranks.items[*number] == rank) ||
+        !is_movable(piles->life->bodies, rank))
         return true;
     *number = (uint32_t)piles->ranks.count;
     return ARRAY_PUSH(&piles->ranks, rank);
@@ -16,6 +16,9 @@ static inline bool add_member(Piles *piles, Rank rank) {
 INLINE bool enlist(Piles *piles, uint32_t index, bool is_first) {
     const Manifold *manifold = &piles->manifolds->all.items[index];
     const ShapePair *pair = &manifold->pair;
+    if (manifold->is_sketch)
+        return add_member(piles, pair->a) && add_member(piles, pair->b) &&
+               ARRAY_PUSH(&piles->rows, index);
     uint32_t row = (uint32_t)piles->rows.count;
     // Bodies that were built flush bear no load yet, but are about to.
     if (manifold->active && !manifold->lasting && manifold->target == 0)

@@ -98,6 +98,11 @@ static inline double weight_of(const Bodies *bodies, Rank rank) {
     return mass_of(bodies, rank) * vec_length(acceleration_of(bodies, rank));
 }
 
+// In widths.
+static inline double barrier_in(const Piles *piles) {
+    return PILE_BARRIER * (piles->solver.turns ? 1 : piles->leeway);
+}
+
 // Most rows have a contact already and no hit to report, and those touch nothing of each other's.
 static inline bool is_routine(const Manifold *manifold) {
     return manifold->lasting && !manifold->struck;

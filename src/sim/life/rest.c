@@ -173,8 +173,12 @@ static void log_verdicts(Life *life) {
 // Most of a pile's contacts go on resting, which changes nothing but themselves.
 static bool rests_on(const Bodies *bodies, const Contact *contact) {
     const Mover *a = mover_of(bodies, contact->pair.a), *b = mover_of(bodies, contact->pair.b);
-    if (!is_resting(contact) || contact->overlap != OVERLAP_NONE || contact->floor < 0 ||
-        !a->plain || !b->plain || !(a->in_pile || b->in_pile))
+    if (!is_resting(contact) || contact->overlap != OVERLAP_NONE || contact->floor < 0)
+        return false;
+    if (contact->is_vouched_for &&
+        contact->vouched_at == stamps_of(bodies, contact->pair.a, contact->pair.b))
+        return pair_relation(bodies, contact->pair.a, contact->pair.b) == RELATION_SOLID;
+    if (!a->plain || !b->plain || !(a->in_pile || b->in_pile))
         return false;
     if (a->ball && b->ball)
         return vec_length(shortest_offset(bodies, center_of(bodies, contact->pair.a),

@@ -275,6 +275,7 @@ void soft_free(SoftSolver *solver) {
     ARRAY_FREE(&solver->levers);
     ARRAY_FREE(&solver->swings);
     ARRAY_FREE(&solver->strips);
+    ARRAY_FREE(&solver->ends);
     ARRAY_FREE(&solver->lifted_in);
     ARRAY_FREE(&solver->strip_of_body);
     ARRAY_FREE(&solver->strip_of_row);

@@ -96,6 +96,7 @@ typedef struct SoftSolver {
     bool has_friction, has_rolling;
     ARRAY(Strip) strips; // as many as were ever needed
     size_t strip_count;
+    IndexPairs ends;   // by row: its bodies, close together for the passes that need no more
     Indices lifted_in; // by body: one more than the last pass of soft_lift that moved it
     Indices strip_of_body, strip_of_row, slot_of, body_in, by_strip, colour_of, next_lane;
     ARRAY(Palette) palettes;                            // by slot

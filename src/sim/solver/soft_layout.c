@@ -34,7 +34,7 @@ static void cut_strips(SoftSolver *solver, size_t slices) {
         strip_of[i] = (uint32_t)((solver->bodies.items[i].position.at[ruler.axis] - ruler.origin) *
                                  ruler.per_bin);
     for (size_t i = 0; i < solver->rows.count; i++)
-        bins[strip_of[solver->rows.items[i].a]]++;
+        bins[strip_of[solver->ends.items[i].a]]++;
     for (size_t bin = 0, before = 0; bin < BINS; bin++) {
         size_t here = bins[bin];
         bins[bin] = (uint32_t)(before * slices / (solver->rows.count + 1));
@@ -52,12 +52,10 @@ static void share_out(SoftSolver *solver) {
         strips[i].slot_count = 1, strips[i].row_count = 0;
     for (size_t i = 0; i < solver->bodies.count; i++)
         strips[strip_of[i]].slot_count++;
-    solver->has_friction = false;
     for (size_t i = 0; i < solver->rows.count; i++) {
-        const SoftRow *row = &solver->rows.items[i];
+        const IndexPair *row = &solver->ends.items[i];
         home[i] = strip_of[row->a] == strip_of[row->b] ? strip_of[row->a] : between;
         strips[home[i]].row_count++;
-        solver->has_friction |= row->friction > 0;
     }
     for (uint32_t i = 0, slots = 0, listed = 0; i < solver->strip_count; i++) {
         strips[i].first_slot = slots;
@@ -90,7 +88,7 @@ static uint32_t take_colour(Palette *a, Palette *b) {
 static void colour_strip(void *context, size_t index) {
     SoftSolver *solver = context;
     Strip *strip = &solver->strips.items[index];
-    const SoftRow *rows = solver->rows.items;
+    const IndexPair *rows = solver->ends.items;
     const uint32_t *listed = solver->by_strip.items + strip->first_row,
                    *slot_of = solver->slot_of.items;
     // A strip has no more colours than rows.
@@ -121,6 +119,18 @@ static void colour_strip(void *context, size_t index) {
         strip->lanes.items[next_lane[colour_of[i]]++] = listed[i];
 }
 
+static void read_rows(SoftSolver *solver) {
+    bool has_friction = false, has_rolling = false;
+    for (size_t i = 0; i < solver->rows.count; i++) {
+        const SoftRow *row = &solver->rows.items[i];
+        solver->ends.items[i] = (IndexPair){row->a, row->b};
+        has_friction |= row->friction > 0;
+        has_rolling |= solver->turns && solver->levers.items[i].rolling > 0;
+    }
+    solver->has_friction = has_friction;
+    solver->has_rolling = has_rolling;
+}
+
 bool soft_arrange(SoftSolver *solver) {
     size_t slices = 1, count = solver->rows.count;
     while (slices < MOST_STRIPS && count >= 2 * slices * slices * ROWS_PER_STRIP)
@@ -131,7 +141,8 @@ bool soft_arrange(SoftSolver *solver) {
             return false;
     size_t slots = solver->bodies.count + solver->strip_count,
            width = slot_width(solver->dimensions, solver->turns);
-    if (!ARRAY_RESIZE(&solver->strip_of_body, solver->bodies.count) ||
+    if (!ARRAY_RESIZE(&solver->ends, count) ||
+        !ARRAY_RESIZE(&solver->strip_of_body, solver->bodies.count) ||
         !ARRAY_RESIZE(&solver->lifted_in, solver->bodies.count) ||
         !ARRAY_RESIZE(&solver->strip_of_row, count + 1) ||
         !ARRAY_RESIZE(&solver->slot_of, solver->bodies.count) ||
@@ -143,10 +154,11 @@ bool soft_arrange(SoftSolver *solver) {
         !ARRAY_RESIZE(&solver->last_velocities, width * slots) ||
         !ARRAY_RESIZE(&solver->swings, solver->turns ? slots : 0))
         return false;
-    solver->has_rolling = false;
-    for (size_t i = 0; solver->turns && i < count; i++)
-        solver->has_rolling |= solver->levers.items[i].rolling > 0;
-    cut_strips(solver, slices);
+    read_rows(solver);
+    if (slices > 1)
+        cut_strips(solver, slices);
+    else
+        memset(solver->strip_of_body.items, 0, solver->bodies.count * sizeof(uint32_t));
     share_out(solver);
     pool_run(solver->pool, slices, colour_strip, solver);
     colour_strip(solver, slices);

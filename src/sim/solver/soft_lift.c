@@ -30,11 +30,12 @@ static bool lift_row(SoftSolver *solver, const SoftRow *row, double lift, bool w
 // was.
 static bool lift_rows(SoftSolver *solver, double deepest, uint32_t pass) {
     uint32_t *lifted_in = solver->lifted_in.items;
+    const IndexPair *ends = solver->ends.items;
     bool any = false;
-    for (size_t i = 0; i < solver->rows.count; i++) {
-        const SoftRow *row = &solver->rows.items[i];
-        if (lifted_in[row->a] < pass && lifted_in[row->b] < pass)
+    for (size_t i = 0, count = solver->rows.count; i < count; i++) {
+        if (lifted_in[ends[i].a] < pass && lifted_in[ends[i].b] < pass)
             continue;
+        const SoftRow *row = &solver->rows.items[i];
         double allowed = deepest * row->width, excess = soft_least_gap(solver, row, allowed) -
                                                         (row->gap + soft_opened(solver, row));
         if (excess <= 0 || allowed == 0 ||
