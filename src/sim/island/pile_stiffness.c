@@ -14,10 +14,10 @@ enum {
 // From frame to frame. A stiffness that followed the load would pump a swaying pile like a swing.
 #define DEMAND_KEPT 0.9995
 
-// The same for a pile that turns, in a frame in which something strikes in it: that is no sway.
+// The same in a frame in which the pile flows: that is no sway.
 #define DEMAND_KEPT_IN_FLOW 0.95
 
-// Times PILE_AIM: what such a pile aims at, since its deepest rows are then only passing blows.
+// Times PILE_AIM: what a pile that turns aims at then, since its deepest rows are passing blows.
 #define AIM_IN_FLOW 1.8
 
 // Where bodies turn, rows stray from their planes and cost more. So they are lifted sooner, but
@@ -108,14 +108,16 @@ static int run_within_overlap(Piles *piles, int substeps, Sinking *sinking) {
     }
 }
 
+// A lone strike may be that of one restless body. Where bodies turn, it is mostly a toppling.
 static bool flows(const Piles *piles) {
-    for (size_t i = 0; piles->solver.turns && i < piles->eventful.count; i++) {
-        uint32_t row = piles->eventful.items[i];
-        if (manifold_of_row(piles, row)->near && piles->solver.rows.items[row].impulse > 0 &&
-            piles->solver.rows.items[row].gap > PILE_RELEASE * piles->solver.rows.items[row].width)
-            return true;
+    int wanted = piles->solver.turns ? 1 : 2;
+    for (size_t i = 0; i < piles->eventful.count && wanted > 0; i++) {
+        uint32_t index = piles->eventful.items[i];
+        const SoftRow *row = &piles->solver.rows.items[index];
+        wanted -= manifold_of_row(piles, index)->near && row->impulse > 0 &&
+                  row->gap > PILE_RELEASE * row->width;
     }
-    return false;
+    return wanted == 0;
 }
 
 // Rows stiffen as the square of the number of substeps. A pile's demand is for those that would
@@ -146,11 +148,13 @@ void pile_solve(Piles *piles) {
     // Lifting takes care of a blow, unless it is too deep even for a large pile.
     double excess = greater(sinking.sag, piles->leeway * sinking.give) / (LEAST_LEEWAY * PILE_AIM);
     bool in_flow = flows(piles);
-    if (in_flow)
+    if (in_flow && piles->solver.turns)
         excess /= AIM_IN_FLOW;
     demand =
         greater(substeps * sqrt(excess), (in_flow ? DEMAND_KEPT_IN_FLOW : DEMAND_KEPT) * demand);
-    planned = clamp(demand * sqrt(LEAST_LEEWAY / piles->leeway), 0.9 * substeps, 1.5 * substeps);
+    // A sudden softening shakes a pile that stands, and gains nothing in one that turns.
+    double least = in_flow && !piles->solver.turns ? 0.5 : 0.9;
+    planned = clamp(demand * sqrt(LEAST_LEEWAY / piles->leeway), least * substeps, 1.5 * substeps);
     for (size_t i = 0; i < piles->ranks.count; i++) {
         PileMember *member = &piles->members[piles->ranks.items[i]];
         member->substeps = (uint16_t)planned;
