@@ -83,5 +83,11 @@ double shape_reach(const Shape *shape, Vec direction) {
         return vec_dot(shape->half, vec_abs(direction));
     if (shape->kind == SHAPE_COMPOUND)
         return vec_dot(support_of_parts(shape, direction), direction);
-    return vec_dot(core_support(shape, direction), direction) + shape_rounding(shape);
+    if (shape->kind == SHAPE_CYLINDER)
+        return vec_dot(core_support(shape, direction), direction) + shape_rounding(shape);
+    const Vec *vertices = shape->core->vertices;
+    double reach = vec_dot(vertices[0], direction);
+    for (uint32_t i = 1; i < shape->core->vertex_count; i++)
+        reach = greater(vec_dot(vertices[i], direction), reach);
+    return reach + shape_rounding(shape);
 }

@@ -96,11 +96,14 @@ INLINE void finish_pair(const Finish *finish, size_t index, const SoftRow *row,
 }
 
 INLINE void finish_row(const Finish *finish, size_t index) {
-    if (finish->piles->solver.turns) {
+    const SoftSolver *solver = &finish->piles->solver;
+    if (!solver->turns) {
+        finish_pair(finish, index, &solver->rows.items[index], NULL);
+    } else if (manifold_of_row(finish->piles, index)->point_count == 1) {
+        finish_pair(finish, index, &solver->rows.items[index], &solver->levers.items[index]);
+    } else {
         Resultant sum = resultant_of(finish->piles, index);
         finish_pair(finish, index, &sum.row, &sum.lever);
-    } else {
-        finish_pair(finish, index, &finish->piles->solver.rows.items[index], NULL);
     }
 }
 

@@ -33,41 +33,54 @@ static Shift turned_shift(const Piles *piles, const ShapePair *pair, const SoftR
     return (Shift){greater(closing, 0) + curves, vec_length(slip) + curves};
 }
 
-// The bounds are for two convex members, both of whose outlines turn or neither's, which did not
-// start overlapped: a sweep does not follow a floor to any depth.
-INLINE bool is_ordinary(const Piles *piles, const Manifold *manifold, const SoftRow *row) {
+// The bounds are for two convex members, both of whose outlines turn or neither's.
+static bool is_ordinary(const Piles *piles, const Manifold *manifold, const SoftRow *row) {
     const Bodies *bodies = piles->life->bodies;
     const ShapePair *pair = &manifold->pair;
     return row->a < piles->ranks.count && row->b < piles->ranks.count && !manifold->mended &&
-           manifold->floor == 0 && !has_parts(bodies, pair->a, pair->b) &&
+           !has_parts(bodies, pair->a, pair->b) &&
            mover_of(bodies, pair->a)->swings == mover_of(bodies, pair->b)->swings &&
-           !has_links(&piles->links) && !bodies->env->options.no_shortcuts;
+           !bodies->env->options.no_shortcuts;
 }
 
-void vouch_for_pair(const Piles *piles, size_t first_row) {
-    const Bodies *bodies = piles->life->bodies;
-    const SoftSolver *solver = &piles->solver;
-    const SoftRow *row = &solver->rows.items[first_row];
-    Manifold *manifold = &piles->manifolds->all.items[piles->rows.items[first_row]];
-    const ShapePair *pair = &manifold->pair;
+static Vec travel_of(const SoftSolver *solver, const SoftRow *row) {
+    return vec_sub(solver->bodies.items[row->b].travel, solver->bodies.items[row->a].travel);
+}
+
+static double safe_depth(const Piles *piles, const SoftRow *row) {
+    return SAFE_SHARE * barrier_in(piles) * row->width;
+}
+
+OUT_OF_LINE void vouch_for_shapes(const Piles *piles, Manifold *manifold, const SoftRow *row) {
     if (!is_ordinary(piles, manifold, row))
         return;
-    Vec travel = vec_sub(solver->bodies.items[row->b].travel, solver->bodies.items[row->a].travel);
-    bool swings = solver->turns && pair_swings(bodies, pair);
-    double rounding = 16 * manifold->slack, barrier = SAFE_SHARE * barrier_in(piles) * row->width;
-    // Two balls are measured sooner than vouched for.
-    if (manifold->is_sketch) {
-        manifold->is_clear = manifold->gap + lesser(vec_dot(travel, row->normal), 0) > -barrier;
-        return;
-    }
+    const ShapePair *pair = &manifold->pair;
+    bool swings = piles->solver.turns && pair_swings(piles->life->bodies, pair);
     const SoftRow *nearest = row;
     while (swings && nearest->gap > manifold->gap)
         nearest++;
+    Vec travel = travel_of(&piles->solver, row);
     Shift shift = swings ? turned_shift(piles, pair, nearest, travel) : straight_shift(row, travel);
-    manifold->is_clear = manifold->gap - shift.sinking - rounding > -barrier;
+    double rounding = 16 * manifold->slack;
+    manifold->is_clear = manifold->gap - shift.sinking - rounding > -safe_depth(piles, row);
     const Contact *contact = contact_at(piles->life->contacts, manifold->contact);
     if (is_clumped(contact) &&
         (swings ? greater(manifold->gap, 0) : manifold->gap) + shift.parting + rounding <
             SAFE_SHARE * PILE_RELEASE * row->width)
         contact_vouch_for(piles->life->contacts, contact);
+}
+
+void vouch_for_pair(const Piles *piles, size_t first_row) {
+    const SoftRow *row = &piles->solver.rows.items[first_row];
+    Manifold *manifold = &piles->manifolds->all.items[piles->rows.items[first_row]];
+    // A sweep does not follow the floor of a pair that started overlapped to any depth.
+    if (manifold->floor < 0 || has_links(&piles->links))
+        return;
+    // The review measures two balls sooner than this could vouch for them.
+    if (manifold->is_sketch)
+        manifold->is_clear =
+            manifold->gap + lesser(vec_dot(travel_of(&piles->solver, row), row->normal), 0) >
+            -safe_depth(piles, row);
+    else
+        vouch_for_shapes(piles, manifold, row);
 }

@@ -101,7 +101,8 @@ INLINE Vec yield(const SoftSolver *solver, const SoftRow *row, const Vec arms[2]
 }
 
 double turning_inverse_mass(const SoftSolver *solver, const SoftRow *row, const SoftLever *lever) {
-    return vec_dot(yield(solver, row, lever->arms, row->normal, solver->dimensions), row->normal);
+    return vec_dot(IN_SPACE(solver->dimensions, yield, solver, row, lever->arms, row->normal),
+                   row->normal);
 }
 
 // The most slip that a unit of tangent impulse adds, in any direction.
@@ -251,8 +252,9 @@ INLINE void open_rows(SoftSolver *solver, Chunk rows, int dimensions) {
         Vec moved[2];
         for (int side = 0; side < 2; side++) {
             Vec turn = solver->spins.items[body_on(row, side)].turn, core = lever->cores[side];
-            moved[side] = vec_add(swept_by(turn, core, dimensions),
-                                  turn_cross(turn, vec_sub(lever->arms[side], core), dimensions));
+            moved[side] = turn_cross(turn, vec_sub(lever->arms[side], core), dimensions);
+            if (!vec_is_zero(core))
+                moved[side] = vec_add(swept_by(turn, core, dimensions), moved[side]);
         }
         lever->opened = vec_dot(vec_sub(moved[1], moved[0]), row->normal);
     }

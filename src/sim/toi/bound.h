@@ -78,8 +78,8 @@ INLINE bool offset_now(const Bodies *bodies, BodyPair pair, Vec velocity, const 
 }
 
 // Where outlines may turn or paths curve, a pair that is near may meet although its centres part.
-static inline Bound arc_bound(const Bodies *bodies, BodyPair pair, const Torus *torus,
-                              double longest) {
+INLINE Bound arc_bound(const Bodies *bodies, BodyPair pair, const Torus *torus, double longest,
+                       int dimensions) {
     const Mover *a = mover_of(bodies, pair.a), *b = mover_of(bodies, pair.b);
     if (a->wall | b->wall) {
         Rank wall = a->wall ? pair.a : pair.b, rank = a->wall ? pair.b : pair.a;
@@ -88,14 +88,16 @@ static inline Bound arc_bound(const Bodies *bodies, BodyPair pair, const Torus *
     }
     double fuzz = a->proxy.fuzz + b->proxy.fuzz;
     Vec velocity = vec_sub(b->velocity, a->velocity), offset;
-    if (!offset_now(bodies, pair, velocity, torus, longest, &offset, 3))
+    if (!offset_now(bodies, pair, velocity, torus, longest, &offset, dimensions))
         return (Bound){true, 0};
     if (a->shape->kind != SHAPE_BALL || b->shape->kind != SHAPE_BALL)
-        return boxes_bound(offset, velocity, vec_add(a->shape->half, b->shape->half), fuzz, 3);
+        return boxes_bound(offset, velocity, vec_add(a->shape->half, b->shape->half), fuzz,
+                           dimensions);
     double reach = a->shape->radius + b->shape->radius + fuzz;
-    return vec_dot(offset, offset) * (1 - 1e-9) <= reach * reach
+    return dot_in(offset, offset, dimensions) * (1 - 1e-9) <= reach * reach
                ? (Bound){true, 0}
-               : balls_bound(offset, velocity, a->shape->radius + b->shape->radius, fuzz, 3);
+               : balls_bound(offset, velocity, a->shape->radius + b->shape->radius, fuzz,
+                             dimensions);
 }
 
 // The torus is null unless the room wraps.

@@ -82,7 +82,7 @@ INLINE Prospect *weigh_as(const Calendar *calendar, const BodyPair *pairs, size_
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_DISTANCE < count)
             prefetch_pair(bodies, bodies->positions.next, pairs[i + PREFETCH_DISTANCE]);
-        Bound bound = may_curve ? arc_bound(bodies, pairs[i], torus, longest)
+        Bound bound = may_curve ? arc_bound(bodies, pairs[i], torus, longest, dimensions)
                                 : toi_bound(bodies, pairs[i], torus, longest, dimensions);
         *end = (Prospect){pairs[i], bound.wait};
         end += bound.exists & !(bound.wait > longest);
