@@ -2,6 +2,7 @@
 #include "api/handles.h"
 #include "load/load.h"
 #include "model/room.h"
+#include "model/schedule.h"
 #include "model/wrap.h"
 
 static bool finish(CollsimSim *sim, bool done, CollsimError *error) {

@@ -57,10 +57,18 @@ bool glob_matches(const char *pattern, const char *text) {
     return pattern[strspn(pattern, "*")] == '\0';
 }
 
+size_t glob_prefix_length(const char *pattern) {
+    return strcspn(pattern, "*?[");
+}
+
+bool is_glob(const char *text) {
+    return text[glob_prefix_length(text)] != '\0';
+}
+
 const char *glob_longest_literal(const char *pattern, size_t *length) {
     const char *longest = pattern;
     for (*length = 0; *pattern;) {
-        size_t plain = strcspn(pattern, "*?[");
+        size_t plain = glob_prefix_length(pattern);
         if (plain > *length) {
             longest = pattern;
             *length = plain;

@@ -9,6 +9,12 @@
 // Nothing else is special, and the locale plays no part.
 bool glob_matches(const char *pattern, const char *text);
 
+// How many plain characters a pattern starts with.
+size_t glob_prefix_length(const char *pattern);
+
+// Whether a text has any that are not plain.
+bool is_glob(const char *text);
+
 // The longest stretch of plain characters in a pattern, which every match must hold.
 const char *glob_longest_literal(const char *pattern, size_t *length);
 

@@ -4,6 +4,11 @@
 
 enum { MOST_DIGIT_BITS = 13, FEW = 48 };
 
+int compare_indices(const void *first, const void *second) {
+    uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
 static void insertion_sort(IndexPairs *pairs) {
     IndexPair *items = pairs->items;
     for (size_t i = 1; i < pairs->count; i++) {

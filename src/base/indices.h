@@ -10,6 +10,9 @@
 
 typedef ARRAY(uint32_t) Indices;
 
+// For qsort and bsearch.
+int compare_indices(const void *first, const void *second);
+
 typedef struct {
     uint32_t a, b;
 } IndexPair;

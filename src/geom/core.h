@@ -53,9 +53,6 @@ static inline Vec vec_left(Vec a) {
 static inline double vec_cross_2d(Vec a, Vec b) {
     return a.x * b.y - a.y * b.x;
 }
-static inline Vec vec_middle(Vec a, Vec b) {
-    return vec_scale(vec_add(a, b), 0.5);
-}
 
 // A unit vector at right angles to another: the first coordinate axis that comes close to it.
 static inline Vec vec_perpendicular(Vec unit) {

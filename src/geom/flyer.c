@@ -17,11 +17,6 @@ static Posed posed_about(const Trajectory *trajectory, Vec pivot, Quat turn) {
                    vec_is_zero(arm) ? pivot : vec_add(pivot, quat_rotate(turn, arm))};
 }
 
-Posed trajectory_pose(const Trajectory *trajectory, double time) {
-    Quat turn = turn_after(&trajectory->tumble, time - trajectory->start);
-    return posed_about(trajectory, pivot_at(trajectory, time), turn);
-}
-
 static bool is_along(Vec vector, Vec line) {
     return vec_largest(vec_cross(vector, line)) <=
            ALONG_AXIS * vec_largest(vector) * vec_largest(line);

@@ -14,8 +14,6 @@ typedef struct {
     Tumble tumble;
 } Trajectory;
 
-Posed trajectory_pose(const Trajectory *trajectory, double time);
-
 typedef struct {
     double from;
     double horizon;     // later events are left out; it never changes an earlier one

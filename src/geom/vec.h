@@ -63,6 +63,9 @@ static inline Vec vec_min(Vec a, Vec b) {
 static inline Vec vec_max(Vec a, Vec b) {
     return vec(greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z));
 }
+static inline Vec vec_middle(Vec a, Vec b) {
+    return vec_scale(vec_add(a, b), 0.5);
+}
 static inline double vec_dot(Vec a, Vec b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

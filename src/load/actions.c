@@ -1,5 +1,6 @@
 #include "load/actions.h"
 
+#include "base/glob.h"
 #include "load/advice.h"
 #include "load/brood.h"
 #include "load/candidates.h"

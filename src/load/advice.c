@@ -1,5 +1,6 @@
 #include "load/advice.h"
 
+#include "base/glob.h"
 #include "load/rank.h"
 #include "model/room.h"
 
@@ -20,10 +21,6 @@ typedef struct {
 
 static const Warnings *warnings_of(const Loader *loader) {
     return &loader->document.options->warnings;
-}
-
-bool is_glob(const char *text) {
-    return strpbrk(text, "*?[") != NULL;
 }
 
 static Phrase find_nearest(const Scenario *scenario, const char *id, bool takes_glob) {

@@ -5,7 +5,6 @@
 #include "load/loader.h"
 
 void give_advice(const Loader *loader);
-bool is_glob(const char *text);
 void warn_of_no_match(Loader *loader, Place place, const char *glob);
 
 // `; did you mean "ball"?`, or nothing.

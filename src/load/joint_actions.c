@@ -55,7 +55,7 @@ static bool act_on(Loader *loader, const Cue *cue, const JointDraft *draft) {
 }
 
 static bool act_on_matches(Loader *loader, const Cue *cue, bool *named_any) {
-    size_t length = strcspn(cue->target, "*?[");
+    size_t length = glob_prefix_length(cue->target);
     for (size_t i = seek(loader, cue->target, length); i < loader->joints.count; i++) {
         const JointDraft *draft = &loader->joints.items[i];
         if (strncmp(draft->joint.id, cue->target, length) != 0)

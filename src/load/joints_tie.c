@@ -7,6 +7,7 @@
 #include "load/traits.h"
 #include "model/room.h"
 #include "model/turning.h"
+#include "model/wrap.h"
 
 static bool has(const JointDraft *draft, int key) {
     return draft->places[key].file != NULL;

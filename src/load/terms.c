@@ -1,5 +1,6 @@
 #include "load/terms.h"
 
+#include "base/glob.h"
 #include "load/advice.h"
 #include "model/matches.h"
 

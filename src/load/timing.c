@@ -1,5 +1,7 @@
 #include "load/timing.h"
 
+#include "model/schedule.h"
+
 #include <inttypes.h>
 
 static bool read_frames(const Json *const keys[CUE_KEY_COUNT], Action *action, Error *error) {

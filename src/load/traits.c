@@ -1,5 +1,6 @@
 #include "load/traits.h"
 
+#include "base/indices.h"
 #include "base/number.h"
 #include "load/color.h"
 #include "load/dimensions.h"
@@ -35,11 +36,6 @@ Layer *find_layer(Loader *loader, const char *name) {
 Layer *read_layer(Loader *loader, const Json *value) {
     const char *name = DEFAULT_LAYER;
     return json_string(value, &name, loader->error) ? find_layer(loader, name) : NULL;
-}
-
-static int compare_indices(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
 }
 
 bool read_accepted(Loader *loader, const Json *list, Arena *scratch, Traits *traits) {

@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "model/turning.h"
+#include "model/wrap.h"
 
 static void add_vector(Text *text, const Style *style, const char *before, Vec vector) {
     for (int axis = 0; axis < 3; axis++) {

@@ -1,5 +1,7 @@
 #include "model/agenda.h"
 
+#include "model/schedule.h"
+
 static bool precedes(Appointment first, Appointment second) {
     return first.frame != second.frame ? first.frame < second.frame : first.action < second.action;
 }

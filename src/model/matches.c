@@ -1,6 +1,7 @@
 #include "model/matches.h"
 
 #include "base/glob.h"
+#include "base/indices.h"
 #include "model/brood.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 } Search;
 
 static size_t prefix_of(const char *glob) {
-    size_t length = strcspn(glob, "*?[");
+    size_t length = glob_prefix_length(glob);
     return length + (glob[length] == '\0');
 }
 
@@ -96,7 +97,7 @@ static bool follow_clues(Search *const *searches, size_t count, const char *text
 // For searches that have one prefix, in order.
 static bool search_bodies(Search *const *searches, size_t count, const Scenario *scenario) {
     const char *glob = searches[0]->query.glob;
-    size_t skipped = strcspn(glob, "*?[");
+    size_t skipped = glob_prefix_length(glob);
     Rank end = find_prefix(scenario, glob, true);
     for (Rank rank = find_prefix(scenario, glob, false); rank < end; rank++) {
         const char *id = scenario->bodies.items[rank].id, *text = id + skipped;
@@ -167,7 +168,7 @@ bool matches_find(const MatchQuery *queries, size_t count, const Scenario *scena
         const char *glob = queries[i].glob;
         searches[i] = (Search){.query = queries[i], .prefix = prefix_of(glob)};
         searches[i].clue =
-            glob_longest_literal(glob + strcspn(glob, "*?["), &searches[i].clue_length);
+            glob_longest_literal(glob + glob_prefix_length(glob), &searches[i].clue_length);
     }
     if (ok)
         qsort(searches, count, sizeof *searches, compare_searches);
@@ -179,11 +180,6 @@ bool matches_find(const MatchQuery *queries, size_t count, const Scenario *scena
     return ok;
 }
 
-static int compare_ranks(const void *first, const void *second) {
-    Rank a = *(const Rank *)first, b = *(const Rank *)second;
-    return (a > b) - (a < b);
-}
-
 bool matches_take(const Matches *matches, const Scenario *scenario, Rank number, const Body *body) {
     return is_newcomer(scenario, number)
                ? is_within(matches->scope, body->traits) && glob_matches(matches->glob, body->id)
@@ -191,7 +187,7 @@ bool matches_take(const Matches *matches, const Scenario *scenario, Rank number,
 }
 
 bool matches_hold(const Matches *matches, Rank rank) {
-    return bsearch(&rank, matches->ranks, matches->count, sizeof rank, compare_ranks);
+    return bsearch(&rank, matches->ranks, matches->count, sizeof rank, compare_indices);
 }
 
 bool matches_invert(GlobsByBody *inverse, const Matches *const *globs, size_t glob_count,

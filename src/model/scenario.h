@@ -53,6 +53,13 @@ typedef struct {
     double lifetime;              // or 0 for no end
 } Traits;
 
+static inline bool accepts_layer(const Traits *traits, uint32_t layer) {
+    for (size_t i = 0; traits->accepted && i < traits->accepted_count; i++)
+        if (traits->accepted[i] == layer)
+            return true;
+    return !traits->accepted;
+}
+
 typedef struct {
     const char *id;
     const Form *form;
@@ -76,15 +83,6 @@ typedef struct {
 static inline bool bounds_wrap(const Bounds *bounds) {
     return bounds->wraps[0] || bounds->wraps[1] || bounds->wraps[2];
 }
-
-// The same place in the room: from its `min` up to its `max`, on each axis that wraps.
-Vec bounds_wrap_point(const Bounds *bounds, Vec point);
-
-// The shortest of the offsets that lead to the same place.
-Vec bounds_wrap_offset(const Bounds *bounds, Vec offset);
-
-// Of the points that are the same place as `point`, the nearest to `other`.
-Vec bounds_image_near(const Bounds *bounds, Vec point, Vec other);
 
 static inline int wall_axis(const Bounds *bounds, Rank wall) {
     int axis = 0;
@@ -268,8 +266,7 @@ static inline double scenario_time(const Scenario *scenario, int64_t frame) {
     return scenario->fps > 0 ? (double)frame / scenario->fps : (double)frame * scenario->dt;
 }
 
-// The first frame later than `after` at whose start the action acts, or NEVER.
-int64_t action_next_frame(const Scenario *scenario, const Action *action, int64_t after);
+// In place of a frame.
 #define NEVER INT64_MAX
 
 // NO_RANK if no body has that id.

@@ -18,6 +18,9 @@ double schedule_frame(const Schedule *schedule, double k);
 // How many times it has acted by the end of a frame.
 double schedule_done(const Schedule *schedule, int64_t frame);
 
+// The first frame later than `after` at whose start the action acts, or NEVER.
+int64_t action_next_frame(const Scenario *scenario, const Action *action, int64_t after);
+
 // How many frames it takes to fill a time: rounded up, but not for rounding error alone.
 double scenario_frames_in(const Scenario *scenario, double seconds);
 

@@ -141,7 +141,7 @@ static Aabb add_scenery(const Framing *framing, Aabb action) {
 static Aabb give_breadth(const Framing *framing, Aabb box) {
     if (is_empty(box))
         box = (Aabb){0};
-    Vec center = vec_scale(vec_add(box.min, box.max), 0.5);
+    Vec center = vec_middle(box.min, box.max);
     double least = longer_side(box) > 0 ? LEAST_BREADTH * longer_side(box) : 1;
     least = greater(least, LEAST_RELATIVE_SIZE * vec_largest(center));
     return aabb_union(box, aabb_around(center, vec_scale(framing->axes, least / 2)));

@@ -1,6 +1,7 @@
 #include "render/follower.h"
 
 #include "model/turning.h"
+#include "model/wrap.h"
 #include "render/links.h"
 
 // What is known of an actor between waypoints.

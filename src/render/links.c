@@ -1,5 +1,7 @@
 #include "render/links.h"
 
+#include "model/wrap.h"
+
 enum { SAG_HALVINGS = 12 };
 #define TAUT_SHARE 0.998 // of its length, from which a rope is straight
 

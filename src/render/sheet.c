@@ -2,6 +2,7 @@
 
 #include "log/format.h"
 #include "model/turning.h"
+#include "model/wrap.h"
 #include "render/images.h"
 #include "render/markings.h"
 
@@ -15,22 +16,19 @@
 enum { TOOLTIP_DIGITS = 6 };
 enum { MOST_CROSSINGS = 2000 }; // of edges that wrap, after which a trail ends
 
-static Vec middle_of(Aabb box) {
-    return vec_scale(vec_add(box.min, box.max), 0.5);
-}
-
 // Pixels run down the page.
 static Vec oriented(const Sheet *sheet, Vec offset) {
     return vec(offset.x, sheet->film->plane.downward ? offset.y : -offset.y, 0);
 }
 
 static Vec middle_on_plane(const Sheet *sheet) {
-    return plane_project(sheet->film->plane, middle_of(sheet->film->extent));
+    return plane_project(sheet->film->plane,
+                         vec_middle(sheet->film->extent.min, sheet->film->extent.max));
 }
 
 Vec sheet_pixel_on_plane(const Sheet *sheet, Vec place) {
     Vec offset = oriented(sheet, vec_sub(place, middle_on_plane(sheet)));
-    return vec_add_scaled(middle_of(sheet->window), offset, sheet->scale);
+    return vec_add_scaled(vec_middle(sheet->window.min, sheet->window.max), offset, sheet->scale);
 }
 
 Vec sheet_pixel(const Sheet *sheet, Vec place) {
@@ -38,7 +36,7 @@ Vec sheet_pixel(const Sheet *sheet, Vec place) {
 }
 
 Vec sheet_place_on_plane(const Sheet *sheet, Vec pixel) {
-    Vec offset = oriented(sheet, vec_sub(pixel, middle_of(sheet->window)));
+    Vec offset = oriented(sheet, vec_sub(pixel, vec_middle(sheet->window.min, sheet->window.max)));
     return vec_add(middle_on_plane(sheet), vec_divide(offset, sheet->scale));
 }
 

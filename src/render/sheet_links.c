@@ -2,6 +2,7 @@
 #include "render/sheet.h"
 
 #include "model/names.h"
+#include "model/wrap.h"
 #include "render/images.h"
 #include "render/links.h"
 

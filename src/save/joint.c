@@ -2,6 +2,7 @@
 
 #include "load/keys.h"
 #include "model/names.h"
+#include "model/wrap.h"
 #include "save/members.h"
 #include "syntax/json.h"
 

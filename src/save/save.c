@@ -3,6 +3,7 @@
 #include "load/keys.h"
 #include "model/room.h"
 #include "model/schedule.h"
+#include "model/wrap.h"
 #include "save/body.h"
 #include "save/entries.h"
 #include "save/joint.h"

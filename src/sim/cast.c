@@ -1,8 +1,8 @@
 // Casts. They use the flight's own sweeps, at a speed of 1, so that a time is a distance. The way
 // is searched in legs that grow, and so costs what lies along it.
 #include "geom/trajectory.h"
+#include "model/wrap.h"
 #include "sim/broad/region.h"
-#include "sim/contact/solidity.h"
 #include "sim/parts.h"
 #include "sim/pieces.h"
 #include "sim/space.h"
@@ -33,8 +33,8 @@ typedef struct {
 static bool is_solid_to(const Cast *cast, Rank rank) {
     const Bodies *bodies = cast->bodies;
     const Traits *traits = traits_of(bodies->env, rank);
-    return rank != cast->rank && !traits->sensor && accepts(traits, cast->traits->layer) &&
-           accepts(cast->traits, traits->layer) &&
+    return rank != cast->rank && !traits->sensor && accepts_layer(traits, cast->traits->layer) &&
+           accepts_layer(cast->traits, traits->layer) &&
            !(shape_is_point(cast->posed.shape) && shape_is_point(true_shape(bodies, rank))) &&
            (cast->is_ray || !joints_exempt(bodies, cast->rank, rank));
 }

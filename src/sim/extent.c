@@ -1,4 +1,5 @@
 // The box of a body, and the bodies in a box.
+#include "base/indices.h"
 #include "sim/broad/region.h"
 #include "sim/parts.h"
 #include "sim/pieces.h"
@@ -22,7 +23,7 @@ static Aabb body_box(const Bodies *bodies, Rank rank) {
 // In a room that wraps, it is that of the image whose position is reported.
 Aabb sim_bounding_box(const Sim *sim, Rank number) {
     Aabb box = body_box(&sim->bodies, present_rank(&sim->stage, number));
-    Vec middle = vec_scale(vec_add(box.min, box.max), 0.5),
+    Vec middle = vec_middle(box.min, box.max),
         shift = shortening(&sim->env.torus, vec_sub(middle, sim_body(sim, number).position), 3);
     return (Aabb){vec_add(box.min, shift), vec_add(box.max, shift)};
 }
@@ -41,11 +42,6 @@ static bool reaches_into(const Posed *piece, Aabb box) {
                    NULL};
     Pose pose = pose_of_shapes(&(Posed){&shape, quat_identity(), vec_add(box.min, half)}, piece);
     return pose_gap(&pose).distance < -pose_slack(&pose);
-}
-
-static int rising(const void *first, const void *second) {
-    const Rank *a = first, *b = second;
-    return (*a > *b) - (*a < *b);
 }
 
 // On an axis that wraps, two rooms of a box hold all that the rest would.
@@ -77,7 +73,7 @@ bool sim_overlap_box(Sim *sim, const Aabb *asked, Indices *ranks) {
             ranks->items[kept++] = number_of(&sim->env, ranks->items[i]);
     }
     ranks->count = kept;
-    ARRAY_SORT(ranks, rising);
+    ARRAY_SORT(ranks, compare_indices);
     ARRAY_FREE(&pieces);
     return complete;
 }

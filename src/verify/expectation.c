@@ -1,6 +1,7 @@
 #include "verify/expectation.h"
 
 #include "log/format.h"
+#include "model/wrap.h"
 #include "syntax/message.h"
 
 #include <inttypes.h>

@@ -27,20 +27,13 @@ static bool is_point(const Body *body) {
     return shape_is_point(&body->form->shape);
 }
 
-static bool accepts(const Traits *traits, uint32_t layer) {
-    for (size_t i = 0; i < traits->accepted_count; i++)
-        if (traits->accepted[i] == layer)
-            return true;
-    return !traits->accepted;
-}
-
 // tests/verify/test_reach.c holds this to what the simulation does.
 static Barrier barrier_between(const Body *first, const Body *second, EventKind event) {
     const Traits *a = first->traits, *b = second->traits;
     bool sensed = a->sensor || b->sensor, walled = a->wall || b->wall;
     if (walled && sensed)
         return BARRIER_WALL;
-    if (!walled && (!accepts(a, b->layer) || !accepts(b, a->layer)))
+    if (!walled && (!accepts_layer(a, b->layer) || !accepts_layer(b, a->layer)))
         return BARRIER_LAYERS;
     if (!walled && is_point(first) && is_point(second))
         return BARRIER_POINTS;

@@ -26,6 +26,23 @@ START_TEST(pairs_sort_as_the_library_sorts_them) {
 }
 END_TEST
 
+START_TEST(grouping_keeps_the_order_within_each_group) {
+    static const uint32_t counts[] = {48, 49, 20000}, limits[] = {7, 10000000};
+    Random random = {(uint64_t)_i};
+    IndexPairs pairs = {0}, expected = {0}, spare = {0};
+    for (uint32_t i = 0; i < counts[_i % 3]; i++) {
+        IndexPair pair = {(uint32_t)(random_next(&random) % limits[_i / 3]), i};
+        ck_assert(ARRAY_PUSH(&pairs, pair) && ARRAY_PUSH(&expected, pair));
+    }
+    ARRAY_SORT(&expected, by_a_then_b);
+    ck_assert(group_index_pairs(&pairs, &spare) && pairs.count == expected.count);
+    ck_assert_mem_eq(pairs.items, expected.items, expected.count * sizeof(IndexPair));
+    ARRAY_FREE(&pairs);
+    ARRAY_FREE(&expected);
+    ARRAY_FREE(&spare);
+}
+END_TEST
+
 static const uint32_t LIMITS[] = {1, 63, 64, 65, 4032, 4095, 4096, 4097, 20000};
 
 START_TEST(a_set_lists_what_a_table_of_flags_does) {
@@ -53,6 +70,7 @@ START_TEST(a_set_lists_what_a_table_of_flags_does) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, grouping_keeps_the_order_within_each_group, 0, 6);
     tcase_add_loop_test(tests, pairs_sort_as_the_library_sorts_them, 0, 16);
     tcase_add_loop_test(tests, a_set_lists_what_a_table_of_flags_does, 0, COUNT_OF(LIMITS));
 }

@@ -184,6 +184,24 @@ START_TEST(a_search_finds_the_segments_that_a_scan_does) {
 }
 END_TEST
 
+// A staircase, whose parts' boxes are its lines: a small box meets one only where it crosses them.
+START_TEST(a_box_meets_the_parts_and_not_the_room_between_them) {
+    enum { STEPS = 37 };
+    Vec stairs[2 * STEPS + 1];
+    for (int i = 0; i <= 2 * STEPS; i++)
+        stairs[i] = xy(ceil(i / 2.0), floor(i / 2.0));
+    const Shape *line = built(2, (Outline){.kind = OUTLINE_POLYLINE, VERTICES(stairs)});
+    for (int x = -1; x <= STEPS; x++)
+        for (int y = -1; y <= STEPS; y++) {
+            Aabb on_tread = aabb_around(vec_sub(xy(x + 0.5, y), shape_center(line)), xy(0.4, 0.1)),
+                 in_air =
+                     aabb_around(vec_sub(xy(x + 0.5, y + 0.5), shape_center(line)), xy(0.4, 0.4));
+            ck_assert(parts_meet_box(line, &on_tread) == (x == y && x >= 0 && x < STEPS));
+            ck_assert(!parts_meet_box(line, &in_air));
+        }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, free_shapes);
     tcase_add_test(tests, sines_match_the_c_library);
@@ -194,4 +212,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_lattice_of_points_makes_a_cube);
     tcase_add_test(tests, the_largest_convex_shapes_keep_every_vertex);
     tcase_add_test(tests, a_search_finds_the_segments_that_a_scan_does);
+    tcase_add_test(tests, a_box_meets_the_parts_and_not_the_room_between_them);
 }

@@ -268,7 +268,8 @@ static void check_half_space(Couple *couple) {
     EXPECT(couple, hit.kind == ARRIVAL_FOUND, hit.steps);
     Model dot = {.vertex_count = 1};
     for (int i = 0; i <= 200; i++) {
-        Posed posed = trajectory_pose(&path, hit.time * (1 - i * i / 40000.0));
+        double time = hit.time * (1 - i * i / 40000.0);
+        Posed posed = reference_pose(&path, turn_after(&path.tumble, time), time);
         Model model = turned_model(&couple->models[1], posed.turn);
         double gap = reference_gap_along(&dot, &model, posed.center, normal) - wall.level;
         EXPECT(couple, i > 0 ? gap > 0 : fabs(gap) <= 2 * couple->slack, gap);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "load/loading.h"
 #include "model/matches.h"
+#include "model/schedule.h"
 
 START_TEST(settings_have_defaults) {
     const Scenario *scenario = load("{'bodies': [{'radius': 1}]}");

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "load/loading.h"
+#include "model/schedule.h"
 #include "syntax/message.h"
 
 // Written as the writer would, so that loading and saving must give the same text back.

@@ -3,7 +3,9 @@
 #include "geom/parts.h"
 #include "geom/query.h"
 #include "geom/turned.h"
+#include "model/schedule.h"
 #include "model/turning.h"
+#include "model/wrap.h"
 
 // What the log has said so far of a pair of bodies.
 typedef struct Bond {

@@ -1,4 +1,5 @@
 // Rooms that wrap around. The audit checks every pair by its nearest images.
+#include "model/wrap.h"
 #include "sim/spinning.h"
 
 typedef enum {

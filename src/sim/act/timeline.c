@@ -1,5 +1,6 @@
 #include "sim/act/timeline.h"
 
+#include "model/schedule.h"
 #include "sim/act/actions.h"
 #include "sim/act/steer.h"
 

@@ -1,5 +1,7 @@
 #include "sim/body/laps.h"
 
+#include "model/wrap.h"
+
 // Each time, the broad phase must sort its trees again.
 enum { FRAMES_BETWEEN_WRAPS = 64 };
 

@@ -1,6 +1,7 @@
 #include "sim/body/state.h"
 
 #include "model/turning.h"
+#include "model/wrap.h"
 #include "sim/body/drive.h"
 #include "sim/body/gait.h"
 #include "sim/body/laps.h"

@@ -21,7 +21,7 @@ INLINE Ball ball_anywhere(const Broad *broad, const Mover *mover, Leg leg, bool 
     if (for_support || mover->proxy.needs_leg || broad->bodies->has_piles) {
         Aabb box = swept_box(mover, leg.start, duration, leg.margin);
         Vec sides = vec_sub(box.max, box.min);
-        return ball_in_cells(cells, vec_scale(vec_add(box.min, box.max), 0.5), vec_zero(),
+        return ball_in_cells(cells, vec_middle(box.min, box.max), vec_zero(),
                              sqrt(dot_in(sides, sides, dimensions)) / 2, dimensions);
     }
     const Shape *shape = mover->shape;

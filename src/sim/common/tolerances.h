@@ -2,8 +2,10 @@
 #ifndef SIM_COMMON_TOLERANCES_H
 #define SIM_COMMON_TOLERANCES_H
 
+#include "model/room.h"
+
 // Of a pair's largest coordinate, size or travel in a frame: 256 roundings of a double.
-#define SLACK 0x1p-44
+#define SLACK SLACK_PER_SCALE
 
 // Of a speed: what is left of it after a few operations that should have cancelled it.
 #define SPEED_ROUNDING 0x1p-48

@@ -4,7 +4,6 @@
 #include "model/pair_index.h"
 #include "sim/body/drive.h"
 #include "sim/contact/images.h"
-#include "sim/contact/solidity.h"
 #include "sim/contact/turned_parts.h"
 #include "sim/joint/joints.h"
 
@@ -28,7 +27,7 @@ Relation pair_relation(const Bodies *bodies, Rank a, Rank b) {
     bool has_sensor = of_a->sensor || of_b->sensor;
     if (first->wall || second->wall)
         return has_dynamic && !has_sensor ? RELATION_SOLID : RELATION_NONE;
-    if (!accepts(of_a, of_b->layer) || !accepts(of_b, of_a->layer) ||
+    if (!accepts_layer(of_a, of_b->layer) || !accepts_layer(of_b, of_a->layer) ||
         (shape_is_point(first->shape) && shape_is_point(second->shape)))
         return RELATION_NONE;
     if (has_sensor)

@@ -116,6 +116,12 @@ static inline double pair_width(const Bodies *bodies, const ShapePair *pair) {
     return a > 0 && b > 0 ? lesser(a, b) : a + b;
 }
 
+// Whether a body is solid from this side.
+static inline bool blocks_toward(const Traits *traits, Vec outward) {
+    return vec_is_zero(traits->one_way) ||
+           vec_dot(outward, traits->one_way) > SLACK * vec_largest(traits->one_way);
+}
+
 // False if either body is one-way and is met from the wrong side.
 bool pair_blocks(const Env *env, const ShapePair *pair, Vec normal);
 bool pair_is_one_way(const Bodies *bodies, const ShapePair *pair);

@@ -43,7 +43,7 @@ static void search_host(Search *search, const Side *host, const Side *guest, con
     Posed seen = {&piece->shape, quat_compose(quat_inverse(host->turn), guest->turn),
                   vec_sub(quat_unrotate(host->turn, center), host->arm)};
     Aabb box = turned_bounds(&seen);
-    SweptBox swept = {vec_scale(vec_add(box.min, box.max), 0.5),
+    SweptBox swept = {vec_middle(box.min, box.max),
                       vec_add_scaled(vec(margin, margin, margin), vec_sub(box.max, box.min), 0.5),
                       quat_unrotate(host->turn, travel)};
     parts_search(host->shape, &swept, visit, search);

@@ -1,5 +1,7 @@
 #include "sim/contact/virial.h"
 
+#include "model/wrap.h"
+
 void sum_virial(Contacts *contacts, const ShapePair *pair, Vec impulse) {
     const Bodies *bodies = contacts->bodies;
     const Env *env = contacts->env;

@@ -1,6 +1,7 @@
 #include "sim/journal/journal.h"
 
 #include "base/hash.h"
+#include "model/wrap.h"
 #include "sim/contact/footprint.h"
 
 #include <inttypes.h>
