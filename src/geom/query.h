@@ -24,7 +24,7 @@ Gap gap_between(const Placement *pair);
 // absurd speeds slack outgrows the shapes, and every path would be a graze.
 #define FOCUS 0x1p-10
 
-// The same for two balls.
+// What gap_between comes to for two balls.
 static inline Gap balls_gap(const Placement *pair) {
     double radius = pair->a->radius + pair->b->radius;
     double apart = vec_length(pair->offset);
@@ -32,7 +32,7 @@ static inline Gap balls_gap(const Placement *pair) {
     return (Gap){apart - radius, concentric ? vec_axis(0, 1) : vec_divide(pair->offset, apart)};
 }
 
-// The same as the first to within rounding, and with no search, for a cylinder against a ball, a
+// The same as gap_between to within rounding, and with no search, for a cylinder against a ball, a
 // parallel or crossed cylinder or capsule, a box with an edge along its axis, or where one shape
 // lies over a face of the other. False for any other pair. Its last bits differ from those of
 // gap_between, so it must not reach a hit in free flight, whose bits are promised.

@@ -15,7 +15,7 @@ typedef struct {
     ExtraSet extras;   // those to work out, where that has a cost
     int threads;       // at most this many; 0 or 1 starts none
     bool portable;     // leave the processor's wide vectors unused
-    bool no_shortcuts; // look only one frame ahead, and resolve every hit as a wave
+    bool no_shortcuts; // look one frame ahead, resolve every hit as a wave, and measure every pair
     double box_margin; // widen each box in the broad phase by so many of its body's sizes
     BroadPhase broad_phase;
     Warnings warnings;

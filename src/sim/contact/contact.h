@@ -117,7 +117,7 @@ void contact_bear_exactly(Contacts *contacts, const Contact *contact, const Bear
 void contact_bear_softly(Contacts *contacts, const Contact *contact, const Bearing *bearing,
                          bool clumps, double barrier);
 
-// Likewise.
+// Spares the review a measurement, unless either body changes course. It serves threads too.
 void contact_vouch_for(Contacts *contacts, const Contact *contact);
 
 // The frame's review has kept the contact. The second is for one that it leaves as it was, and

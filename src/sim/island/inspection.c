@@ -222,7 +222,7 @@ INLINE bool inspect_balls(Search *search, BodyPair whole, int dimensions) {
            apart = sqrt(dot_in(offset, offset, dimensions)), gap = apart - radius;
     const Contact *contact =
         gap > 2 * RESTING_GAP * radius ? NULL : contact_find(search->contacts, &pair);
-    if (!contact && gap > 2 * CRAMPED * radius) {
+    if (!contact && gap > 2 * CRAMPED * radius + a->proxy.fuzz + b->proxy.fuzz) {
         search->failed |= !ARRAY_PUSH(&search->finds.apart, whole);
         return true;
     }

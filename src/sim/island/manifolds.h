@@ -12,7 +12,7 @@ typedef struct {
     bool active : 1;     // one of its island's rows
     bool near : 1;       // not touching, but a pile might bring it to
     bool mended : 1;     // at a seam
-    bool is_sketch : 1;  // it has no `target` or `slack`, which only an exact solve would need
+    bool is_sketch : 1;  // it lacks `slack`, and any speed meets its `target`; see complete_sketch
     bool is_clear : 1;   // its pile has moved it, and it stays well above its barrier
     uint8_t point_count; // in a pile that turns
     double target;       // the least speed at which the pair must part after the kick
@@ -40,8 +40,8 @@ typedef struct {
     ManifoldList all;            // those that touch come first, in order of pair
     Indices idle;                // those that were not active at first
     BodyPairs apart;             // solid pairs that came close without touching
-    BodyPairs unclear;
-    IndexPairs footings, spare; // a body, and a manifold on something that may have a seam
+    BodyPairs unclear;           // see manifolds_unclear
+    IndexPairs footings, spare;  // a body, and a manifold on something that may have a seam
     Finds finds[MOST_CHUNKS];
     bool failed[MOST_CHUNKS];
 } Manifolds;

@@ -174,4 +174,5 @@ void pile_finish(Piles *piles) {
     pile_links_finish(&piles->links, &piles->solver);
     finish.first_course = reserve_courses(bodies, piles->ranks.count);
     parallel_for(bodies->env->pool, piles->ranks.count, finish_bodies, &finish);
+    INVARIANT(bodies->env->failed || vouching_is_sound(piles));
 }

@@ -57,7 +57,7 @@ static void judge_chunk(void *context, Chunk chunk) {
         const SoftMotion *motion = &piles->solver.bodies.items[i];
         Calm calm =
             calm_in_pile(piles->life, piles->ranks.items[i], motion->travel, motion->end_velocity);
-        // A trend is known by the time that the body has settled.
+        // Asking records the trend, which is thus known by the time that the body has settled.
         bool is_ready =
             calm != CALM_MOVING && !is_driven(piles, i, judging->mean_gain) && calm == CALM_SETTLED;
         piles->reposes.items[i] = (Repose){is_ready ? 0 : MOVING, is_ready};

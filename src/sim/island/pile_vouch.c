@@ -3,6 +3,10 @@
 // Of a depth or a distance: a pair that keeps within so much of it cannot pass it by rounding.
 #define SAFE_SHARE 0.98
 
+// Of a pair's width. With more slack, the gap between almost flush corners may be out by more than
+// that share allows.
+#define MOST_SLACK 0x1p-30
+
 // Bounds on how a pair moves in the frame.
 typedef struct {
     double sinking; // the most that it closes along its normal, at any time
@@ -38,7 +42,7 @@ static bool is_ordinary(const Piles *piles, const Manifold *manifold, const Soft
     const Bodies *bodies = piles->life->bodies;
     const ShapePair *pair = &manifold->pair;
     return row->a < piles->ranks.count && row->b < piles->ranks.count && !manifold->mended &&
-           !has_parts(bodies, pair->a, pair->b) &&
+           manifold->slack <= MOST_SLACK * row->width && !has_parts(bodies, pair->a, pair->b) &&
            mover_of(bodies, pair->a)->swings == mover_of(bodies, pair->b)->swings &&
            !bodies->env->options.no_shortcuts;
 }
@@ -57,8 +61,8 @@ OUT_OF_LINE void vouch_for_shapes(const Piles *piles, Manifold *manifold, const 
     const ShapePair *pair = &manifold->pair;
     bool swings = piles->solver.turns && pair_swings(piles->life->bodies, pair);
     const SoftRow *nearest = row;
-    while (swings && nearest->gap > manifold->gap)
-        nearest++;
+    for (int i = 1; swings && i < manifold->point_count; i++)
+        nearest = row[i].gap < nearest->gap ? &row[i] : nearest;
     Vec travel = travel_of(&piles->solver, row);
     Shift shift = swings ? turned_shift(piles, pair, nearest, travel) : straight_shift(row, travel);
     double rounding = 16 * manifold->slack;
@@ -83,4 +87,22 @@ void vouch_for_pair(const Piles *piles, size_t first_row) {
             -safe_depth(piles, row);
     else
         vouch_for_shapes(piles, manifold, row);
+}
+
+bool vouching_is_sound(const Piles *piles) {
+    const Bodies *bodies = piles->life->bodies;
+    for (size_t i = 0; i < piles->rows.count; i++) {
+        const Manifold *manifold = manifold_of_row(piles, i);
+        const Contact *contact = contact_at(piles->life->contacts, manifold->contact);
+        if (!is_first_of_pair(piles, i) || !contact ||
+            !(manifold->is_clear || contact->is_vouched_for))
+            continue;
+        Pose end = pose_at(bodies, &manifold->pair, bodies->env->dt);
+        double width = piles->solver.rows.items[i].width, gap = pose_gap(&end).distance,
+               held = end.turned ? gap : pose_gap_along(&end, manifold->normal);
+        if ((manifold->is_clear && held < -barrier_in(piles) * width - pose_slack(&end)) ||
+            (contact->is_vouched_for && gap > PILE_RELEASE * width))
+            return false;
+    }
+    return true;
 }

@@ -9,4 +9,7 @@
 // pairs.
 void vouch_for_pair(const Piles *piles, size_t first_row);
 
+// Once the pile's bodies have their paths: whether measuring each pair at the frame's end agrees.
+bool vouching_is_sound(const Piles *piles);
+
 #endif

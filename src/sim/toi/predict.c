@@ -293,7 +293,8 @@ HOT void predict(Predictor *predictor, BodyPair whole) {
     predictor->env->phases[PHASE_NARROW].count++;
     if (a->plain && b->plain && !bodies->may_curve &&
         (a->contacts.count == 0 || b->contacts.count == 0) && meets_one_image(bodies, &pair)) {
-        if (a->type == BODY_DYNAMIC || b->type == BODY_DYNAMIC)
+        if ((a->type == BODY_DYNAMIC || b->type == BODY_DYNAMIC) &&
+            !are_twins(bodies, pair.a, pair.b))
             IN_SPACE(predictor->env->dimensions, predict_meeting, predictor, &pair, NULL, NULL,
                      true);
         return;
