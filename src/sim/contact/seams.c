@@ -25,7 +25,8 @@ static Junction junction_of(const Bodies *bodies, const Encounter *encounter, Ra
     return (Junction){.placement = under_rider(&encounter->pair, &encounter->pose, rider),
                       .up = pair_toward(&cover->pair, rider, cover->normal),
                       .level = cover->gap,
-                      .tolerance = seam_tolerance(bodies, rider) + gives * PILE_AIM * width + slack,
+                      .tolerance =
+                          seam_tolerance(bodies, rider) + gives * cover->give * width + slack,
                       .stride = greater(STRIDE * width, STRIDE_SLACKS * slack)};
 }
 
@@ -83,7 +84,7 @@ static bool stays_shallow(const Bodies *bodies, const Junction *junction, Vec me
     if (bodies->env->dimensions == 3 && shape_least_width(junction->placement.a) == 0 &&
         width_of(bodies, rider) == 0)
         return gap_along(&junction->placement, mended) > 0;
-    double give = mover_of(bodies, rider)->in_pile * PILE_AIM * width_of(bodies, rider);
+    double give = mover_of(bodies, rider)->in_pile * cover->give * width_of(bodies, rider);
     return gap_along(&junction->placement, mended) >=
            lesser(gap, cover->floor - junction->tolerance - give);
 }
@@ -203,7 +204,8 @@ static void try_cover(void *context, const ShapePair *pair) {
         return;
     double level = pose_gap_along(&pose, normal), slack = pose_slack(&pose);
     search->cover =
-        (Cover){*pair, normal, level, contact ? contact->floor : floor_for(level, slack), slack};
+        (Cover){*pair, normal,          level, contact ? contact->floor : floor_for(level, slack),
+                slack, give_of(contact)};
     search->found = seams_mend(bodies, search->encounter, search->gap, rider, &search->cover);
     search->is_parallel |=
         fabs(level - search->gap) <= seam_tolerance(bodies, rider) + 2 * slack &&
@@ -283,7 +285,8 @@ static void try_way_out(WayOut *way, const ShapePair *neighbour, const Pose *pos
     if (vec_is_zero(normal))
         return;
     Vec borrowed = borrow_normal(neighbour, &encounter->pair, normal, way->rider);
-    Cover cover = {*neighbour, borrowed, pose_gap_along(pose, borrowed), 0, pose_slack(pose)};
+    Cover cover = {*neighbour, borrowed,         pose_gap_along(pose, borrowed),
+                   0,          pose_slack(pose), PILE_AIM};
     Junction junction = junction_of(bodies, encounter, way->rider, &cover);
     double gap = pose_gap_along(&encounter->pose, normal);
     if (gap > way->best.distance && junction_is_level(&junction) &&

@@ -11,7 +11,15 @@ typedef struct {
     Vec normal;
     double gap; // along that
     double floor, slack;
+    double give; // in widths: how far its pile, if it is in one, lets it sag
 } Cover;
+
+// A step that passes for sag is also sunk into, so the smallest piles, whose overlaps are held
+// closest, allow little. With as little in a tall wall, a heavy crate would catch on its top.
+static inline double give_of(const Contact *contact) {
+    return contact && contact->barrier > (float)barrier_of(NULL) ? PILE_AIM
+                                                                 : LEAST_LEEWAY * PILE_AIM;
+}
 
 // Mends a normal if this cover hides it. `gap` is along that normal.
 bool seams_mend(const Bodies *bodies, Encounter *encounter, double gap, Rank rider,

@@ -41,9 +41,10 @@ static void mend_sunk(Manifolds *manifolds, Manifold *manifold) {
         turn(manifolds, manifold, &encounter, 0);
 }
 
-static Cover cover_of(const Manifold *manifold) {
-    return (Cover){manifold->pair, manifold->normal, manifold->gap + manifold->floor,
-                   manifold->floor, manifold->slack};
+static Cover cover_of(const Contacts *contacts, const Manifold *manifold) {
+    return (Cover){
+        manifold->pair,  manifold->normal, manifold->gap + manifold->floor,
+        manifold->floor, manifold->slack,  give_of(contact_at(contacts, manifold->contact))};
 }
 
 // A corner that a pile's weight has sunk into a seam has lost the surface's normal on both sides.
@@ -95,7 +96,7 @@ static void mend(Manifolds *manifolds, Manifold *manifold, const IndexPair *foot
         const Manifold *other = &manifolds->all.items[footings[i].b];
         if (other == manifold || other->near || other->struck)
             continue;
-        Cover cover = cover_of(other);
+        Cover cover = cover_of(contacts, other);
         if (seams_mend(bodies, &encounter, gap, footings->a, &cover) ||
             (recall_cover(contacts, manifold, other, footings->a, &cover) &&
              seams_mend(bodies, &encounter, gap, footings->a, &cover))) {
