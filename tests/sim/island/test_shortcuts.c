@@ -7,15 +7,19 @@ static void require_the_long_way_agrees(const char *text) {
 }
 
 START_TEST(a_spawner_without_room_makes_twins) {
-    require_the_long_way_agrees(
+    Text text = {0};
+    text_format(
+        &text,
         "{'frames': 60, 'gravity': [0, -40], 'defaults': {'restitution': 0, 'friction': 0.6},"
         " 'bounds': {'min': [0, 0], 'max': [15.5, 30]},"
-        " 'bodies': [{'id': 'g', 'position': [0.5, 0.58], 'vertices': [[0, 0.577], [0.4997, "
-        "0.2885],"
-        " [0.4997, -0.2885], [0, -0.577], [-0.4997, -0.2885], [-0.4997, 0.2885]],"
+        " 'bodies': [{'id': 'g', 'position': [0.5, 0.58], 'vertices': [[0, 0.577], [0.499, 0.288],"
+        " [0.499, -0.288], [0, -0.577], [-0.499, -0.288], [-0.499, 0.288]],"
         " 'repeat': {'count': [15, 8], 'step': [1, 0.87], 'stagger': [0.5, 0]}}],"
-        " 'timeline': [{'frame': 5, 'until': 60, 'every': 9, 'add': {'id': 'r', 'radius': 0.269,"
-        " 'mass': 1, 'position': [2.196, 8.5], 'velocity': [0.017, 0]}}]}");
+        " 'timeline': [{'frame': 5, 'until': 60, 'every': %d, 'add': {'id': 'r', 'radius': 0.27,"
+        " 'mass': 1, 'position': [%g, 8.5], 'velocity': [0.02, 0]}}]}",
+        3 + 2 * (_i % 4), 2.1 + 0.025 * _i);
+    require_the_long_way_agrees(text_string(&text));
+    text_free(&text);
 }
 
 START_TEST(slack_is_wider_than_what_counts_as_cramped) {
@@ -38,7 +42,7 @@ START_TEST(boxes_that_turn_start_deep_in_each_other) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_spawner_without_room_makes_twins);
+    tcase_add_loop_test(tests, a_spawner_without_room_makes_twins, 0, 16);
     tcase_add_test(tests, slack_is_wider_than_what_counts_as_cramped);
     tcase_add_test(tests, boxes_that_turn_start_deep_in_each_other);
 }
