@@ -142,9 +142,11 @@ static void meet_obstacle(Impacts *impacts, Zone *zone, const ShapePair *pair, R
     if (swings)
         velocity = vec_add(velocity, spin_velocity(bodies, obstacle, point));
     Hold hold = vec_is_zero(velocity) ? ZONE_GROUNDED : ZONE_DRIVEN;
-    if (zone->hold == ZONE_FREE && zone->deflections++ < MOST_DEFLECTIONS) {
-        steer(impacts, zone,
-              vec_add(velocity, vec_across(vec_sub(zone->velocity, velocity), normal)));
+    Vec sliding = vec_add(velocity, vec_across(vec_sub(zone->velocity, velocity), normal));
+    // A surface that turns goes on closing, and a course that is left as it was is not swept again.
+    bool can_slide = !swings || !vec_equal(sliding, zone->velocity);
+    if (zone->hold == ZONE_FREE && can_slide && zone->deflections++ < MOST_DEFLECTIONS) {
+        steer(impacts, zone, sliding);
     } else if (swings && zone->hold != ZONE_GROUNDED &&
                (zone->carrier == NONE || zone->carrier == obstacle)) {
         zone->hold = ZONE_DRIVEN;

@@ -54,8 +54,8 @@ START_TEST(heaps_hold_their_shape_and_gain_nothing) {
 }
 END_TEST
 
-START_TEST(a_drum_keeps_what_it_tumbles) {
-    Scene *scene = begin_heap(2 * _i, 100);
+static void try_drum(int seed) {
+    Scene *scene = begin_heap(2 * seed, 100);
     pour(scene, 36, 6, 1);
     begin_body(scene, "drum", vec(2.5, 2.5, 0));
     put(scene, "type", "'kinematic'");
@@ -68,8 +68,18 @@ START_TEST(a_drum_keeps_what_it_tumbles) {
     for (Rank rank = 0; rank < drum->scenario->bodies.count; rank++)
         REQUIRE(drum, vec_length(vec_sub(state_at(drum, 100, rank).position, vec(2.5, 2.5, 0))) < 5,
                 "%s is out", id_of(drum, rank));
-    if (_i == 0)
+    if (seed == 0)
         require_same_bytes(scene, drum);
+}
+
+START_TEST(a_drum_keeps_what_it_tumbles) {
+    try_drum(_i);
+}
+END_TEST
+
+// In these, welded bodies are sent sliding along the drum's wall, which then turns into them.
+START_TEST(a_drum_does_not_sink_into_a_zone) {
+    try_drum((const int[]){511, 524, 534, 553}[_i]);
 }
 END_TEST
 
@@ -137,6 +147,7 @@ END_TEST
 void add_tests(TCase *tests) {
     ADD_SEEDED_TEST(tests, heaps_hold_their_shape_and_gain_nothing, 12);
     ADD_SEEDED_TEST(tests, a_drum_keeps_what_it_tumbles, 4);
+    tcase_add_loop_test(tests, a_drum_does_not_sink_into_a_zone, 0, 4);
     tcase_add_loop_test(tests, a_train_rolls_alike_on_either_side_of_the_limit, 0, 2);
     tcase_add_loop_test(tests, a_tower_stands_and_sleeps_on_either_side_of_the_limit, 0, 3);
     tcase_add_loop_test(tests, a_pyramid_stands_sleeps_and_presses_with_its_weight, 0, 2);
