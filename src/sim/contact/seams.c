@@ -25,8 +25,9 @@ static Junction junction_of(const Bodies *bodies, const Encounter *encounter, Ra
     return (Junction){.placement = under_rider(&encounter->pair, &encounter->pose, rider),
                       .up = pair_toward(&cover->pair, rider, cover->normal),
                       .level = cover->gap,
-                      .tolerance =
-                          seam_tolerance(bodies, rider) + gives * cover->give * width + slack,
+                      .tolerance = seam_tolerance(bodies, rider) +
+                                   gives * cover->give * pair_width(bodies, &encounter->pair) +
+                                   slack,
                       .stride = greater(STRIDE * width, STRIDE_SLACKS * slack)};
 }
 
@@ -78,13 +79,13 @@ static bool is_overhead(Vec normal, Vec up) {
 
 // The rider will slide on along the mended plane, and so get as deep as it is behind that now. A
 // cover vouches only for its own floor: the rider may have dropped past its edge since they met.
-static bool stays_shallow(const Bodies *bodies, const Junction *junction, Vec mended, double gap,
-                          Rank rider, const Cover *cover) {
+static bool stays_shallow(const Bodies *bodies, const ShapePair *pair, const Junction *junction,
+                          Vec mended, double gap, Rank rider, const Cover *cover) {
     // A point that is behind a triangle by any hair is through it.
     if (bodies->env->dimensions == 3 && shape_least_width(junction->placement.a) == 0 &&
         width_of(bodies, rider) == 0)
         return gap_along(&junction->placement, mended) > 0;
-    double give = mover_of(bodies, rider)->in_pile * cover->give * width_of(bodies, rider);
+    double give = mover_of(bodies, rider)->in_pile * cover->give * pair_width(bodies, pair);
     return gap_along(&junction->placement, mended) >=
            lesser(gap, cover->floor - junction->tolerance - give);
 }
@@ -100,7 +101,8 @@ bool seams_mend(const Bodies *bodies, Encounter *encounter, double gap, Rank rid
         (apart && is_leaving(bodies, encounter, pair_toward(pair, rider, junction.up))))
         return false;
     Vec mended = normal_at_seam(bodies, pair, rider, cover, &junction, own);
-    if (is_same_face(mended, own) || !stays_shallow(bodies, &junction, mended, gap, rider, cover) ||
+    if (is_same_face(mended, own) ||
+        !stays_shallow(bodies, pair, &junction, mended, gap, rider, cover) ||
         !is_hidden(bodies, encounter, gap, rider, cover))
         return false;
     encounter->normal = pair_toward(pair, rider, mended);

@@ -11,7 +11,7 @@ typedef struct {
     Vec normal;
     double gap; // along that
     double floor, slack;
-    double give; // in widths: how far its pile, if it is in one, lets it sag
+    double give; // of a pair's width: how far its pile, if it is in one, lets it sag
 } Cover;
 
 // A step that passes for sag is also sunk into, so the smallest piles, whose overlaps are held

@@ -31,18 +31,20 @@ START_TEST(heavy_bodies_do_not_sink_into_a_small_heap) {
     ck_assert_double_le(heap->deepest, 0.001);
 }
 
-// The second slab is higher by half a percent of the ball's width, and the heap lies on it.
+// The heap lies on the higher slab. The narrower body says how much overlap is allowed.
 START_TEST(a_ball_does_not_sink_into_a_step_beside_a_small_heap) {
+    double radius = _i ? 3 : 0.5, top = _i ? 1.002 : 1.005;
     const Run *heap =
-        run("{'frames': 90, 'gravity': [0, -10], 'bounds': {'min': [0, 0], 'max': [12, 30]},"
+        run("{'frames': 90, 'gravity': [0, -10], 'bounds': {'min': [-3, 0], 'max': [15, 30]},"
             " 'defaults': {'restitution': 0, 'friction': 0.6}, 'bodies': ["
-            "{'id': 'low', 'size': [3, 1], 'position': [1.5, 0.5]},"
-            "{'id': 'high', 'size': [9, 1.005], 'position': [7.5, 0.5025]},"
-            "{'id': 'fence', 'type': 'static', 'size': [1, 9], 'position': [5, 6]},"
-            "{'id': 'g', 'radius': 0.5, 'position': [6, 1.505],"
+            "{'id': 'low', 'size': [6, 1], 'position': [0, 0.5]},"
+            "{'id': 'high', 'size': [12, %g], 'position': [9, %g]},"
+            "{'id': 'fence', 'type': 'static', 'size': [1, 9], 'position': [8, 6]},"
+            "{'id': 'g', 'radius': 0.5, 'position': [9, %g],"
             " 'repeat': {'count': [6, 5], 'step': [1, 0.87], 'stagger': [0.5, 0]}},"
-            "{'id': 'ball', 'radius': 0.5, 'friction': 0, 'position': [2, 1.5],"
-            " 'velocity': [1, 0]}]}");
+            "{'id': 'ball', 'radius': %g, 'friction': 0, 'position': [2, %g],"
+            " 'velocity': [1, 0]}]}",
+            top, top / 2, top + 0.5, radius, 1 + radius);
     ck_assert_double_gt(final(heap, "ball").position.x, 3);
     ck_assert_double_le(heap->deepest, 0.001);
 }
@@ -154,7 +156,7 @@ START_TEST(only_a_twin_goes_deeper) {
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_heap_lands_with_few_events, 7, 12);
     tcase_add_loop_test(tests, heavy_bodies_do_not_sink_into_a_small_heap, 0, 3);
-    tcase_add_test(tests, a_ball_does_not_sink_into_a_step_beside_a_small_heap);
+    tcase_add_loop_test(tests, a_ball_does_not_sink_into_a_step_beside_a_small_heap, 0, 2);
     tcase_add_test(tests, sixteen_bodies_stay_exact_among_others);
     tcase_add_loop_test(tests, a_wall_of_sixty_four_stays_exact, 0, 2);
     tcase_add_loop_test(tests, a_pile_that_gains_speed_stays_awake, 0, 8);
