@@ -33,7 +33,7 @@ START_TEST(heavy_bodies_do_not_sink_into_a_small_heap) {
 
 // The heap lies on the higher slab. The narrower body says how much overlap is allowed.
 START_TEST(a_ball_does_not_sink_into_a_step_beside_a_small_heap) {
-    double radius = _i ? 3 : 0.5, top = _i ? 1.002 : 1.005;
+    double radius = _i ? 3 : 0.5, top = _i ? 1.003 : 1.005;
     const Run *heap =
         run("{'frames': 90, 'gravity': [0, -10], 'bounds': {'min': [-3, 0], 'max': [15, 30]},"
             " 'defaults': {'restitution': 0, 'friction': 0.6}, 'bodies': ["

@@ -129,6 +129,11 @@ START_TEST(a_few_shapes_in_a_funnel) {
     try_funnel(_i, 20);
 }
 
+// Here a wide body and a narrow one meet at a seam that is not quite level.
+START_TEST(the_narrower_body_limits_the_overlap_at_a_seam) {
+    try_funnel(501, 20);
+}
+
 START_TEST(many_shapes_in_a_funnel) {
     try_funnel(_i, 108);
 }
@@ -172,6 +177,7 @@ void add_tests(TCase *tests) {
     ADD_SEEDED_TEST(tests, small_heaps_of_balls, 6);
     ADD_SEEDED_TEST(tests, small_heaps_of_any_shape, 4);
     ADD_SEEDED_TEST(tests, a_few_shapes_in_a_funnel, 3);
+    tcase_add_test(tests, the_narrower_body_limits_the_overlap_at_a_seam);
     ADD_SEEDED_TEST(tests, the_largest_small_heaps, 4);
     ADD_SEEDED_TEST(tests, large_heaps_of_balls, 2);
     ADD_SEEDED_TEST(tests, large_heaps_of_any_shape, 2);
