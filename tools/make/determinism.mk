@@ -13,7 +13,7 @@ build_clang-O0 := CC=clang CFLAGS=-O0
 build_gcc-O3 := CC=gcc CFLAGS='-O3 -march=native'
 build_clang-O3 := CC=clang CFLAGS='-Ofast -march=native -ffp-contract=fast' \
 	CPPFLAGS=-DCOLLSIM_BOX_MARGIN=0.4
-build_tsan := CC=clang CFLAGS='-O1 -g -fsanitize=thread'
+build_tsan := CC=clang CFLAGS='-O1 -g1 -fsanitize=thread'
 build_aarch64 := CC=aarch64-linux-gnu-gcc CFLAGS='-Ofast -march=armv8.3-a' PKG_CONFIG=false \
 	CPPFLAGS=-I$(AARCH64_CJSON)/include LDFLAGS=-L$(AARCH64_CJSON)/lib
 

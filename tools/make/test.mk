@@ -31,7 +31,7 @@ test:
 SIM_MOST_SEEDS ?= 16
 test-sanitize:
 	@SIM_MOST_SEEDS=$(SIM_MOST_SEEDS) $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
-		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS)' CPPFLAGS=-DCOLLSIM_CHECKED \
+		CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZERS)' CPPFLAGS=-DCOLLSIM_CHECKED \
 		CHECKED_INTERNALS=$(BUILD)/sanitize/libinternals.a
 
 test-programs: all $(TEST_PROGRAMS) $(RELEASE_PROGRAMS) $(BUILD)/tests/manual
