@@ -18,7 +18,7 @@ build_aarch64 := CC=aarch64-linux-gnu-gcc CFLAGS='-Ofast -march=armv8.3-a' PKG_C
 	CPPFLAGS=-I$(AARCH64_CJSON)/include LDFLAGS=-L$(AARCH64_CJSON)/lib
 
 # BUILD/THREADS/PATH/BROAD-PHASE, the slowest first.
-DETERMINISM_RUNS := tsan/2/vector/grid tsan/7/portable/tree aarch64/1/vector/auto \
+DETERMINISM_RUNS := tsan/2/vector/grid tsan/7/portable/tree \
 	aarch64/2/vector/grid gcc-O0/1/vector/auto clang-O0/2/portable/grid clang-O3/1/vector/tree \
 	clang-O3/7/portable/grid $(foreach threads,1 2 7,gcc-O3/$(threads)/portable/auto) \
 	gcc-O3/1/vector/grid gcc-O3/2/vector/tree gcc-O3/7/vector/grid

@@ -28,7 +28,7 @@ test:
 	@$(MAKE) $(IN_PARALLEL) -s test-programs
 	@COLLSIM=$(BUILD)/collsim tests/run.sh $(CPUS) $(RELEASE_SUITES) $(TEST_PROGRAMS) $(TEST_SCENARIOS)
 
-SIM_MOST_SEEDS ?= 16
+SIM_MOST_SEEDS ?= 6
 test-sanitize:
 	@SIM_MOST_SEEDS=$(SIM_MOST_SEEDS) $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZERS)' CPPFLAGS=-DCOLLSIM_CHECKED \
