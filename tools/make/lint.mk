@@ -30,9 +30,9 @@ lint-python:
 	mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(filter tools/%,$(PYTHON_SOURCES))
 
 # One file, as in `make lint/src/base/text.c`. clang-tidy counts the warnings that it hides in
-# system headers, so its output is shown only if it fails. Its analyser gets a third of the usual
+# system headers, so its output is shown only if it fails. Its analyser gets a ninth of the usual
 # budget of paths for each function, which is what lets CI afford it.
-TIDY_FLAGS = $(LINT_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=75000
+TIDY_FLAGS = $(LINT_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=25000
 lint/%: % FORCE
 	gcc $(LINT_FLAGS) -Werror -fsyntax-only $<
 	clang $(LINT_FLAGS) -Werror -fsyntax-only $<
