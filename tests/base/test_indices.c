@@ -8,38 +8,40 @@ static int by_a_then_b(const void *first, const void *second) {
     return x->a != y->a ? (x->a > y->a) - (x->a < y->a) : (x->b > y->b) - (x->b < y->b);
 }
 
+// Frees the pairs.
+static void require_library_order(bool (*sort)(IndexPairs *, IndexPairs *), IndexPairs *pairs) {
+    IndexPairs expected = {0}, spare = {0};
+    ck_assert(ARRAY_APPEND(&expected, pairs));
+    ARRAY_SORT(&expected, by_a_then_b);
+    ck_assert(sort(pairs, &spare) && pairs->count == expected.count);
+    ck_assert_mem_eq(pairs->items, expected.items, expected.count * sizeof(IndexPair));
+    ARRAY_FREE(pairs);
+    ARRAY_FREE(&expected);
+    ARRAY_FREE(&spare);
+}
+
 START_TEST(pairs_sort_as_the_library_sorts_them) {
     static const uint32_t counts[] = {1, 49, 1500, 20000}, limits[] = {1, 7, 600, 10000000};
     Random random = {(uint64_t)_i};
-    IndexPairs pairs = {0}, expected = {0}, spare = {0};
+    IndexPairs pairs = {0};
     for (uint32_t i = 0; i < counts[_i % 4]; i++) {
         IndexPair pair = {.a = (uint32_t)(random_next(&random) % limits[_i / 4])};
         pair.b = (uint32_t)(random_next(&random) % limits[_i / 4]);
-        ck_assert(ARRAY_PUSH(&pairs, pair) && ARRAY_PUSH(&expected, pair));
+        ck_assert(ARRAY_PUSH(&pairs, pair));
     }
-    ARRAY_SORT(&expected, by_a_then_b);
-    ck_assert(sort_index_pairs(&pairs, &spare) && pairs.count == expected.count);
-    ck_assert_mem_eq(pairs.items, expected.items, expected.count * sizeof(IndexPair));
-    ARRAY_FREE(&pairs);
-    ARRAY_FREE(&expected);
-    ARRAY_FREE(&spare);
+    require_library_order(sort_index_pairs, &pairs);
 }
 END_TEST
 
 START_TEST(grouping_keeps_the_order_within_each_group) {
     static const uint32_t counts[] = {48, 49, 20000}, limits[] = {7, 10000000};
     Random random = {(uint64_t)_i};
-    IndexPairs pairs = {0}, expected = {0}, spare = {0};
+    IndexPairs pairs = {0};
     for (uint32_t i = 0; i < counts[_i % 3]; i++) {
         IndexPair pair = {(uint32_t)(random_next(&random) % limits[_i / 3]), i};
-        ck_assert(ARRAY_PUSH(&pairs, pair) && ARRAY_PUSH(&expected, pair));
+        ck_assert(ARRAY_PUSH(&pairs, pair));
     }
-    ARRAY_SORT(&expected, by_a_then_b);
-    ck_assert(group_index_pairs(&pairs, &spare) && pairs.count == expected.count);
-    ck_assert_mem_eq(pairs.items, expected.items, expected.count * sizeof(IndexPair));
-    ARRAY_FREE(&pairs);
-    ARRAY_FREE(&expected);
-    ARRAY_FREE(&spare);
+    require_library_order(group_index_pairs, &pairs);
 }
 END_TEST
 
